@@ -1,0 +1,1 @@
+"""Subcommands. Nothing here loads Qt."""

@@ -1,0 +1,1 @@
+"""Recordings, decoding, peaks, mixing and playback."""

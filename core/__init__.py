@@ -1,0 +1,1 @@
+"""The transcript model and everything that needs neither Qt nor files."""

@@ -1,0 +1,40 @@
+"""The one shape of every change: values removed and values added."""
+
+from collections.abc import Hashable, Iterable
+from typing import Self
+
+from .model import Item, Property, Section, Speaker, Value
+
+
+def key(item: Item) -> Hashable:
+    """What makes two values of one type versions of the same thing."""
+    if isinstance(item, Speaker | Property):
+        return item.name
+    return item.start if isinstance(item, Section) else item.id
+
+
+class Edit(Value, frozen=True):
+    removed: tuple[Item, ...] = ()
+    added: tuple[Item, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.removed or self.added)
+
+    @classmethod
+    def between(cls, before: Iterable[Item], after: Iterable[Item]) -> Self:
+        """The smallest edit that turns one set of values into another."""
+        old = {(type(item), key(item)): item for item in before}
+        new = {(type(item), key(item)): item for item in after}
+        return cls(
+            tuple(item for name, item in old.items() if new.get(name) != item),
+            tuple(item for name, item in new.items() if old.get(name) != item),
+        )
+
+    def inverse(self) -> "Edit":
+        return Edit(self.added, self.removed)
+
+    def then(self, later: "Edit") -> "Edit":
+        """One edit with the effect of this one followed by `later`."""
+        ours = {(type(item), key(item)): item for item in self.added}
+        theirs = [item for item in later.removed if ours.pop((type(item), key(item)), None) is None]
+        return Edit.between([*self.removed, *theirs], [*ours.values(), *later.added])

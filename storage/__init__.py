@@ -1,0 +1,1 @@
+"""What lives on disk: documents, journals, versions, locks and settings."""

@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def user_folder(tmp_path_factory, monkeypatch):
+    """Keeps settings, journals and caches away from those of the person who runs the tests."""
+    folder = tmp_path_factory.mktemp("user")
+    monkeypatch.setenv("TURNSCRIBE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Real recordings and transcripts, which may not be redistributed with the project."""
+    folder = Path(os.environ.get("TURNSCRIBE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("no corpus samples: set TURNSCRIBE_DATA to their folder")
+    return folder

@@ -1,0 +1,1 @@
+"""Qt views. They show state and ask for commands."""
