@@ -1,0 +1,62 @@
+"""One person's preferences and recent files."""
+
+import getpass
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from .atomic import SaveError, write_atomically
+from .folders import config_folder
+
+MOST_RECENT = 12
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "unknown"
+
+
+class Settings(msgspec.Struct):
+    recent: list[list[str]] = []
+    """Newest first; each entry is the files of one opening."""
+    keys: dict[str, list[str]] = {}
+    device: str = ""
+    step_back: float = 0.5
+    """Seconds, as is `nudge`."""
+    nudge: float = 0.01
+    autoplay: bool = True
+    text_size: int = 12
+    theme: str = "system"
+    spectrogram: bool = False
+    layout: str = ""
+    annotator: str = msgspec.field(default_factory=login_name)
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            return msgspec.json.decode(_file().read_text("utf-8-sig"), type=cls)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            with suppress(OSError):
+                _file().replace(_file().with_suffix(".damaged.json"))
+        except OSError:
+            pass
+        return cls()
+
+    def save(self) -> None:
+        """Preferences are not worth interrupting anyone for, so a failure keeps the old file quietly."""
+        with suppress(SaveError, UnicodeError):
+            write_atomically(_file(), msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+
+    def remember(self, paths: Iterable[Path | str]) -> None:
+        if files := [str(Path(path).absolute()) for path in paths]:
+            others = [entry for entry in self.recent if set(entry) != set(files)]
+            self.recent = [files, *others][:MOST_RECENT]
+
+
+def _file() -> Path:
+    return config_folder() / "settings.json"
