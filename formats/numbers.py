@@ -1,0 +1,52 @@
+"""Times and counts as files spell them. Whole columns are read at once, which is several times quicker."""
+
+import re
+from collections.abc import Sequence
+
+from ..core.time import HOUR, SECOND, Time, parse_clock
+from .errors import FormatError, quoted
+
+MAX_TIME: Time = 1000 * HOUR
+_WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0*)?")
+
+
+def read_time(cell: str, line: int | None, what: str, unit: Time = SECOND) -> Time:
+    """Reads `83.5`, `83,5` or `1:23.5`. `what` names the value in messages, such as "end time"."""
+    try:
+        time = parse_clock(cell) if ":" in cell else float(cell.replace(",", ".").replace("_", "?")) * unit
+    except ValueError:
+        time = float("nan")
+    if time != time:
+        fault = f"{quoted(cell)} is not a number" if cell.strip() else "is missing"
+        raise FormatError(f"the {what} {fault}", line)
+    if abs(time) > MAX_TIME:
+        raise FormatError(f"the {what} {quoted(cell)} is beyond the limit of {MAX_TIME // HOUR} hours", line)
+    return round(time)
+
+
+def read_times(cells: Sequence[str], lines: Sequence[int], what: str, unit: Time = SECOND) -> list[Time]:
+    try:
+        times = [round(value * unit) for value in map(float, cells)]
+        # Python alone reads 1_0 as ten.
+        if min(times) >= -MAX_TIME and max(times) <= MAX_TIME and "_" not in "".join(cells):
+            return times
+    except (ValueError, OverflowError):
+        pass
+    return [read_time(cell, line, what, unit) for cell, line in zip(cells, lines, strict=True)]
+
+
+def read_counts(cells: Sequence[str], lines: Sequence[int], what: str) -> list[int]:
+    """Whole numbers from 0, such as channels."""
+    counts: dict[str, int] = {}
+    for cell in dict.fromkeys(cells):
+        match = _WHOLE.fullmatch(cell.strip())
+        if not match:
+            raise FormatError(f"the {what} {quoted(cell)} is not a whole number", lines[cells.index(cell)])
+        counts[cell] = int(match[1])
+    return list(map(counts.__getitem__, cells))
+
+
+def spell_time(time: Time) -> str:
+    """Seconds, exactly and without needless zeros: `0.0`, `83.5`."""
+    text = f"{time / SECOND:.6f}".rstrip("0")
+    return text + "0" if text[-1] == "." else text

@@ -1,0 +1,88 @@
+"""Finds the format for a file's content, a name or a suffix."""
+
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from os import PathLike, fspath
+
+from ..core.transcript import Transcript
+from .base import Format, Match
+from .errors import FormatError, quoted
+from .source import Source
+
+ENTRY_POINTS = "turnscribe.formats"
+# Modules of this package that define FORMAT. Any of them may be imported to recognise a file, so they import
+# slow libraries inside the functions that need them. Of two with one suffix, the earlier is written.
+BUILT_IN = (
+    "scribe",
+    "tdf",
+)
+
+
+def read(data: bytes, name: str) -> tuple[Format, Transcript]:
+    """`name` is used in messages, to break a tie between formats, and as the default recording name."""
+    source = Source(data, name)
+    found = recognise(source)
+    return found, found.read_source(source)
+
+
+def recognise(source: Source) -> Format:
+    possible: list[Format] = []
+    for candidate in _formats():
+        match = candidate.recognise(source)
+        if match == Match.CERTAIN:
+            return candidate
+        if match == Match.POSSIBLE:
+            possible.append(candidate)
+    suited = [candidate for candidate in possible if candidate.suits(source.name)] or possible
+    if len(suited) == 1:
+        return suited[0]
+    if suited:
+        choices = " or ".join(f"{candidate.title} ({candidate.suffixes[0]})" for candidate in suited)
+        raise FormatError(f"this could be {choices}; give it the suffix of its format", file=source.name)
+    # Nothing fits. The reader that the suffix points to can best say what is wrong.
+    for candidate in _formats():
+        if candidate.parse and candidate.suits(source.name):
+            return candidate
+    cause = (
+        "this is not a transcript in a format that Turnscribe reads" if source.data else "the file is empty"
+    )
+    raise FormatError(cause, file=source.name)
+
+
+def named(name: str) -> Format:
+    for candidate in _formats():
+        if candidate.name == name.lower():
+            return candidate
+    names = ", ".join(candidate.name for candidate in _formats())
+    raise FormatError(f"there is no format called {quoted(name)}; the formats are {names}")
+
+
+def for_suffix(path: str | PathLike[str]) -> Format | None:
+    """The format that a file of this name is written in, or None when no format has its suffix."""
+    return next((candidate for candidate in _formats() if candidate.suits(fspath(path))), None)
+
+
+def all_formats() -> list[Format]:
+    return list(_formats())
+
+
+def _formats() -> Iterator[Format]:
+    """Lazy, because looking for entry points takes longer than converting a small file."""
+    yield from _built_in()
+    yield from _third_party()
+
+
+def _built_in() -> Iterator[Format]:
+    return (import_module(f".{module}", __package__).FORMAT for module in BUILT_IN)
+
+
+@cache
+def _third_party() -> list[Format]:
+    from .third_party import load
+
+    formats, problems = load(ENTRY_POINTS, taken={candidate.name for candidate in _built_in()})
+    for problem in problems:
+        warnings.warn(problem, stacklevel=1)
+    return formats

@@ -1,0 +1,123 @@
+"""Turnscribe's own document: a version line, one JSON value per line, and a closing line."""
+
+import codecs
+import json
+import re
+
+import msgspec
+
+from ..core.edit import key
+from ..core.model import Channel, Item, Section, Segment
+from ..core.time import HOUR
+from ..core.transcript import Transcript
+from .base import Feature, Format, Match
+from .errors import FormatError, quoted
+from .numbers import MAX_TIME
+from .source import Source
+
+VERSION = 1
+_CLOSING = b'{"type":"end"}'
+_OPENING = re.compile(rb'\{\s*"type"\s*:\s*"turnscribe"\s*,\s*"version"\s*:\s*(\d{1,9})\b')
+_CONFLICT = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
+# One call of the encoder holds the interpreter's lock, which playback needs every few milliseconds.
+_CHUNK = 250
+_decode = msgspec.json.Decoder(Item).decode
+
+
+def write(transcript: Transcript) -> bytes:
+    return write_items(transcript.items())
+
+
+def write_items(items: list[Item]) -> bytes:
+    """For a worker thread, which is handed `Transcript.items()` while editing goes on."""
+    chunks = (_encode(items[at : at + _CHUNK]) for at in range(0, len(items), _CHUNK))
+    return b"".join([b'{"type":"turnscribe","version":%d}\n' % VERSION, *chunks, _CLOSING, b"\n"])
+
+
+def _encode(items: list[Item]) -> bytes:
+    try:
+        return msgspec.json.Encoder().encode_lines(items)
+    except UnicodeEncodeError:
+        # Half of a surrogate pair, pasted from somewhere, must not block a save.
+        values = (
+            json.dumps(msgspec.to_builtins(item), ensure_ascii=False, separators=(",", ":")) for item in items
+        )
+        return "".join(f"{value}\n" for value in values).encode(errors="replace")
+
+
+def recognise(source: Source) -> Match:
+    start = source.data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return Match.CERTAIN if _OPENING.match(start) else Match.NO
+
+
+def parse(source: Source) -> Transcript:
+    # Only a byte-order mark overrides UTF-8: guessing would turn one damaged byte into a garbled document.
+    wide = source.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    data = source.text.encode() if wide else source.data.removeprefix(codecs.BOM_UTF8)
+    lines = data.splitlines()
+    numbers = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
+    if not numbers:
+        raise FormatError("the file is empty")
+    _check_opening(lines[numbers[0] - 1], numbers[0])
+    closed = b"".join(lines[numbers[-1] - 1].split()) == _CLOSING
+    body = numbers[1:-1]
+    items: list[Item] = []
+    for number in body:
+        try:
+            items.append(_decode(lines[number - 1]))
+        except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
+            raise FormatError(_fault(lines[number - 1], error), number) from None
+    if not closed:
+        cause = "the file is cut short: its closing line is missing"
+        raise FormatError("there is text after the closing line" if _CLOSING in data else cause, numbers[-1])
+    _check_values(items, body)
+    return Transcript.of(items)
+
+
+def _check_opening(line: bytes, number: int) -> None:
+    opening = _OPENING.match(line.strip())
+    if not opening:
+        raise FormatError(_fault(line, "a Turnscribe document starts with its version"), number)
+    if int(opening[1]) > VERSION:
+        cause = f"the document has version {int(opening[1])}, which needs a newer Turnscribe (this one reads {VERSION})"
+        raise FormatError(cause, number)
+
+
+def _fault(line: bytes, error: Exception | str) -> str:
+    if line.startswith(_CONFLICT):
+        return "a merge conflict is still unresolved"
+    if line.strip() == _CLOSING:
+        return "there is text after the closing line"
+    if isinstance(error, UnicodeDecodeError):
+        return "the line is not UTF-8"
+    return f"the line is damaged: {str(error)[:120]}"
+
+
+def _check_values(items: list[Item], lines: list[int]) -> None:
+    """A transcript would silently keep only the last of two values with one key."""
+    segments: dict[object, int] = {}
+    others: dict[object, int] = {}
+    for item, line in zip(items, lines, strict=True):
+        if type(item) is Segment:
+            first = segments.setdefault(item.id, line)
+            in_range = -MAX_TIME <= item.start <= MAX_TIME and -MAX_TIME <= item.end <= MAX_TIME
+        else:
+            first = others.setdefault((type(item), key(item)), line)
+            time = item.start if type(item) is Section else item.offset if type(item) is Channel else 0
+            in_range = abs(time) <= MAX_TIME
+        if first != line:
+            what = f"{type(item).__name__.lower()} {quoted(str(key(item)))}"
+            raise FormatError(f"the {what} is already on line {first}", line)
+        if not in_range:
+            raise FormatError(f"a time is beyond the limit of {MAX_TIME // HOUR} hours", line)
+
+
+FORMAT = Format(
+    name="scribe",
+    title="Turnscribe document",
+    suffixes=(".scribe",),
+    features=frozenset(Feature),
+    recognise=recognise,
+    parse=parse,
+    write=write,
+)
