@@ -1,0 +1,36 @@
+"""The folder that keeps what is worked out from audio files: private, bounded, and safe to delete."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+MAX_BYTES = 2 * 2**30
+SUFFIX = ".audiocache"
+
+
+def entry_path(cache: Path, source: Path, status: os.stat_result, kind: str) -> Path:
+    """Where the `kind` of data made from this version of `source` is kept."""
+    key = ascii((str(source.absolute()), status.st_size, status.st_mtime_ns, kind))
+    return cache / (hashlib.sha256(key.encode()).hexdigest()[:32] + SUFFIX)
+
+
+def open_entry(path: Path) -> BinaryIO:
+    """Opens an entry for reading and writing, making it if need be, and marks it as recently used."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    return path.open("r+b", buffering=0)
+
+
+def trim(cache: Path) -> None:
+    """Removes the entries used longest ago until the rest fit. The newest always stays."""
+    with suppress(OSError):
+        entries = [(path.stat(), path) for path in cache.glob("*" + SUFFIX)]
+        size = sum(status.st_size for status, _ in entries)
+        for status, path in sorted(entries, key=lambda entry: entry[0].st_mtime_ns)[:-1]:
+            if size <= MAX_BYTES:
+                break
+            with suppress(OSError):  # Windows keeps files that are open.
+                path.unlink()
+                size -= status.st_size
