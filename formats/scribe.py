@@ -79,7 +79,7 @@ def _check_opening(line: bytes, number: int) -> None:
     if not opening:
         raise FormatError(_fault(line, "a Turnscribe document starts with its version"), number)
     if int(opening[1]) > VERSION:
-        cause = f"the document has version {int(opening[1])}, which needs a newer Turnscribe (this one reads {VERSION})"
+        cause = f"a document of version {int(opening[1])} needs a newer Turnscribe; this one reads {VERSION}"
         raise FormatError(cause, number)
 
 

@@ -11,10 +11,14 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 _HEAD = 65_536
 
 
+def check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise FormatError(f"a transcript can be at most {MAX_BYTES // 10**6} MB", file=name)
+
+
 class Source:
     def __init__(self, data: bytes, name: str = "") -> None:
-        if len(data) > MAX_BYTES:
-            raise FormatError(f"a transcript can be at most {MAX_BYTES // 10**6} MB", file=name)
+        check_size(len(data), name)
         self.data = data
         self.name = name
 
