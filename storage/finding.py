@@ -1,0 +1,125 @@
+"""Finding the audio file that a transcript names, wherever and however it named it."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PureWindowsPath
+
+from ..audio.files import is_audio
+
+# In order of preference: lossless first.
+SUFFIXES = (
+    ".wav", ".flac", ".sph", ".aiff", ".aif", ".w64", ".rf64", ".caf", ".au", ".nist", ".wv1", ".wv2",
+    ".ogg", ".opus", ".mp3", ".m4a", ".aac", ".wma", ".mp4", ".mov", ".mkv", ".webm", ".mpg", ".avi",
+)  # fmt: skip
+_AUDIO_FOLDERS = {"audio", "wav", "wavs", "flac", "sph", "media", "sound", "speech", "recordings"}
+
+
+def file_name(hint: str) -> str:
+    """The last part of a path written on any system."""
+    return PureWindowsPath(hint.strip()).name
+
+
+def stem(hint: str) -> str:
+    """Only an audio extension goes: the dot in `call.agent` is part of the name."""
+    name = file_name(hint)
+    head, dot, tail = name.rpartition(".")
+    return head if head and (dot + tail).lower() in SUFFIXES else name
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _keys(name: str) -> tuple[str, ...]:
+    """Ever looser spellings of a file name."""
+    bare = stem(re.sub(r" ?\(1\)(?=(\.\w+)?$)", "", name))
+    return name, _fold(name), _fold(stem(name)), _fold(bare)
+
+
+class Names:
+    """Files, to be looked up by what a transcript calls them."""
+
+    def __init__(self, files: Iterable[Path]) -> None:
+        self._files: dict[tuple[int, str], list[Path]] = {}
+        for file in files:
+            for level, key in enumerate(_keys(file.name)):
+                self._files.setdefault((level, key), []).append(file)
+
+    def matching(self, hint: str) -> list[Path]:
+        """Best first. Of files with one name, the one whose folder the hint names comes first."""
+        name, folder = file_name(hint), _fold(PureWindowsPath(hint).parent.name)
+        found: list[Path] = []
+        for level_and_key in enumerate(_keys(name) if name else ()):
+            files = self._files.get(level_and_key, [])
+            found += sorted(files, key=lambda file: _fold(file.parent.name) != folder)
+        return list(dict.fromkeys(found))
+
+
+class Finder:
+    """Looks for audio from a transcript's folder. Lists each folder once, however many channels ask."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._listed: dict[Path, Names] = {}
+        self._near: list[Path] | None = None
+
+    def find(self, hint: str) -> Path | None:
+        if not file_name(hint) or "\0" in hint:
+            return None
+        named = Path(hint.replace("\\", "/"))
+        for folder in self._folders(named):
+            # Where the file is as named, a folder of a whole corpus need not be listed.
+            if _is_audio(folder / named.name):
+                return folder / named.name
+            if file := self.find_in(folder, hint):
+                return file
+        return None
+
+    def find_in(self, folder: Path, hint: str) -> Path | None:
+        if folder not in self._listed:
+            self._listed[folder] = Names(sorted(_entries(folder), key=_preference))
+        return next(filter(_is_audio, self._listed[folder].matching(hint)), None)
+
+    def _folders(self, named: Path) -> Iterator[Path]:
+        absolute = named.is_absolute() or bool(PureWindowsPath(named).drive)
+        parts = [part for part in named.parent.parts[absolute:] if part != ".."][-16:]
+        if not absolute:
+            yield Path(os.path.normpath(self.folder / named.parent))
+        # Before an absolute path, so that a copied project uses its own copy of the audio.
+        yield from (self.folder.joinpath(*parts[n:]) for n in range(len(parts) + 1))
+        if named.is_absolute():
+            yield named.parent
+        if parts:  # The transcript has moved to another depth and the audio has not.
+            yield from (parent.joinpath(*parts) for parent in self.folder.parents)
+        if self._near is None:
+            self._near = [
+                place
+                for parent in (self.folder, *self.folder.parents[:2])
+                for folder in sorted(_entries(parent))
+                if folder.name.casefold() in _AUDIO_FOLDERS
+                for place in (folder / self.folder.name, folder)
+            ]
+        yield from self._near
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return list(folder.iterdir())
+    except OSError:
+        return []
+
+
+def _preference(file: Path) -> tuple[int, str]:
+    suffix = file.suffix.lower()
+    return SUFFIXES.index(suffix) if suffix in SUFFIXES else len(SUFFIXES), file.name
+
+
+def _is_audio(file: Path) -> bool:
+    return exists(file) and is_audio(file)
+
+
+def exists(file: Path) -> bool:
+    """False also for a path that is too long or leads through a folder that may not be entered."""
+    return os.path.isfile(file)  # noqa: PTH113

@@ -1,0 +1,223 @@
+"""Every edit, on disk as soon as it is made.
+
+A journal holds the whole transcript as opened or last saved, then each edit, so it stands alone whatever
+happens to the document. Each save starts a new one; the old one goes once the new one is complete.
+"""
+
+import io
+import json
+import os
+import struct
+import threading
+import zlib
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from ..core.edit import Edit, key
+from ..core.model import Item
+from .atomic import cause
+from .origin import Origin
+
+SYNC_EVERY = 1.0
+_HEAD = struct.Struct("<II")  # A record's length and checksum.
+_BATCH = 2000  # Values per record: encoding more at once would hold up the window's thread.
+
+
+class Start(msgspec.Struct, tag=True):
+    folder: str
+    origin: Origin
+    known: set[str]
+    """Digests of the files that this work builds on."""
+    unsaved: bool
+
+
+class Values(msgspec.Struct, tag=True):
+    items: list[Item]
+
+
+class Complete(msgspec.Struct, tag=True):
+    """From here on, this journal replaces older ones."""
+
+
+class Change(msgspec.Struct, tag=True):
+    edit: Edit
+
+
+class Writing(msgspec.Struct, tag=True):
+    """Comes before a save, so that its files are known as ours even if it never ends."""
+
+    digests: set[str]
+
+
+Record = Start | Values | Complete | Change | Writing
+_decode = msgspec.msgpack.Decoder(Record).decode
+
+
+@dataclass
+class Recovery:
+    start: Start
+    items: list[Item]
+
+
+def _pack(record: Record) -> bytes:
+    try:
+        body = msgspec.msgpack.encode(record)
+    except UnicodeEncodeError:  # Half of a surrogate pair, pasted from somewhere.
+        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False)
+        body = msgspec.msgpack.encode(json.loads(text.encode(errors="replace")))
+    return _HEAD.pack(len(body), zlib.crc32(body)) + body
+
+
+def pack_values(items: Sequence[Item]) -> bytes:
+    return b"".join(_pack(Values(list(items[n : n + _BATCH]))) for n in range(0, len(items), _BATCH))
+
+
+def unpack(data: bytes) -> Iterator[Record]:
+    """Stops at a torn last record. Raises ValueError at damage that a crash does not explain."""
+    position = 0
+    while position + _HEAD.size <= len(data):
+        length, checksum = _HEAD.unpack_from(data, position)
+        position += _HEAD.size + length
+        body = data[position - length : position]
+        if not body or zlib.crc32(body) != checksum:
+            if data[position:].strip(b"\0"):
+                raise ValueError("wrong checksum")
+            return
+        try:
+            yield _decode(body)
+        except msgspec.DecodeError as error:
+            raise ValueError(str(error)) from error
+
+
+def journals(shelf: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(shelf.glob(f"{'[0-9]' * 9}.journal"))
+
+
+def recover(shelf: Path) -> tuple[Recovery | None, list[Path]]:
+    """What the newest complete journal holds, and the journals that could not be read to their end."""
+    damaged: list[Path] = []
+    for file in reversed(journals(shelf)):
+        start, complete = None, False
+        values: dict[Hashable, Item] = {}
+        try:
+            for record in unpack(file.read_bytes()):
+                match record:
+                    case Start():
+                        start = record
+                    case Values(items):
+                        values.update(((type(item), key(item)), item) for item in items)
+                    case Complete():
+                        complete = True
+                    case Change(edit) if start:
+                        for item in edit.removed:
+                            values.pop((type(item), key(item)), None)
+                        values.update(((type(item), key(item)), item) for item in edit.added)
+                        start.unsaved = True
+                    case Writing(digests) if start:
+                        start.known |= digests
+        except FileNotFoundError:
+            continue
+        except (OSError, ValueError):
+            damaged.append(file)
+        if start and complete:
+            return Recovery(start, list(values.values())), damaged
+    return None, damaged
+
+
+class Journal:
+    """What cannot be written waits in memory and is tried again, and `problem` says why."""
+
+    def __init__(self, shelf: Path, start: Start, values: bytes) -> None:
+        self.problem = ""
+        self._older = journals(shelf)
+        self._path = shelf / f"{int(self._older[-1].stem) + 1 if self._older else 1:09}.journal"
+        self._previous: Journal | None = None
+        self._file: io.FileIO | None = None
+        self._waiting = bytearray(_pack(start) + values)
+        self._unsynced = False
+        self._writing, self._retiring = threading.Lock(), threading.Lock()
+        self._closed = threading.Event()
+        self._syncer = threading.Thread(target=self._keep_synced, name="journal", daemon=True)
+        self.sync()
+
+    def take_over(self, previous: "Journal | None" = None, edits: Iterable[Edit] = ()) -> None:
+        """Becomes the journal that counts. `edits` were made since its values were taken."""
+        for edit in edits:
+            self.append(Change(edit))
+        self.append(Complete())
+        self._previous = previous
+        self._syncer.start()
+
+    def append(self, record: Record) -> None:
+        """Hands the record to the system at once, which is enough to outlive this process."""
+        with self._writing:
+            self._waiting += _pack(record)
+            self._flush()
+
+    def sync(self) -> bool:
+        """Waits for the disk. Returns whether everything is on it."""
+        with self._writing:
+            self._flush()
+            unsynced, self._unsynced = self._unsynced, False
+        try:
+            if unsynced and self._file:
+                os.fsync(self._file.fileno())
+        except OSError as error:
+            self._unsynced = True
+            self._report(error)
+            return False
+        return not self._waiting
+
+    def close(self, delete: bool) -> None:
+        self._closed.set()
+        if self._syncer.is_alive():
+            self._syncer.join()
+        self._retire_older(delete or self.sync())
+        if self._file:
+            with suppress(OSError):
+                self._file.close()
+        if delete:
+            with suppress(OSError):
+                self._path.unlink()
+
+    def settle(self) -> None:
+        """Removes older journals, if this one is safely on the disk."""
+        if self.sync():
+            self._retire_older(delete=True)
+
+    def _flush(self) -> None:
+        try:
+            if self._file is None:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._file = io.FileIO(self._path, "a")
+            while self._waiting:
+                del self._waiting[: os.write(self._file.fileno(), self._waiting)]
+                self._unsynced = True
+            self.problem = ""
+        except OSError as error:
+            self._report(error)
+
+    def _report(self, error: OSError) -> None:
+        self.problem = (
+            f"Unsaved work is not protected: {self._path.parent} cannot be written ({cause(error)})."
+        )
+
+    def _keep_synced(self) -> None:
+        while True:
+            self.settle()
+            if self._closed.wait(SYNC_EVERY):
+                return
+
+    def _retire_older(self, delete: bool) -> None:
+        with self._retiring:
+            if self._previous:
+                self._previous.close(delete)
+            for file in self._older if delete else ():
+                with suppress(OSError):
+                    file.unlink()
+            self._previous, self._older = None, []
