@@ -85,7 +85,8 @@ class Playback:
         if replace(old, span=settings.span) == settings and now >= settings.span[0]:
             # Only an edge has moved, so what comes before the nearer end can stay as it is.
             same = to_frame(min(old.span[1], settings.span[1]) - now, self._rate) / settings.speed
-            frame = max(frame, min(frame + int(same) - 20 * fade, self._written - fade))
+            kept = min(int(same) - 20 * fade, self._written - fade - frame, self._frames(AHEAD_SECONDS))
+            frame += max(0, kept)
         plan = Plan(settings, self._rate, frame, self._time_at(frame))
         self._blocks = plan.blocks(self._block)
         samples = self._render()

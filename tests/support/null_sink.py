@@ -14,7 +14,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from support.fake_output import wait_until
 
 RATE = 44100
