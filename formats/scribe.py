@@ -16,8 +16,9 @@ from .numbers import MAX_TIME
 from .source import Source
 
 VERSION = 1
+_FIRST_LINE = b'{"type":"turnscribe","version":%d}\n' % VERSION
 _CLOSING = b'{"type":"end"}'
-_OPENING = re.compile(rb'\{\s*"type"\s*:\s*"turnscribe"\s*,\s*"version"\s*:\s*(\d{1,9})\b')
+_OPENING = re.compile(rb'\{(?=.*"type"\s*:\s*"turnscribe").*"version"\s*:\s*(\d{1,9})\b')
 _CONFLICT = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 # One call of the encoder holds the interpreter's lock, which playback needs every few milliseconds.
 _CHUNK = 250
@@ -31,7 +32,7 @@ def write(transcript: Transcript) -> bytes:
 def write_items(items: list[Item]) -> bytes:
     """For a worker thread, which is handed `Transcript.items()` while editing goes on."""
     chunks = (_encode(items[at : at + _CHUNK]) for at in range(0, len(items), _CHUNK))
-    return b"".join([b'{"type":"turnscribe","version":%d}\n' % VERSION, *chunks, _CLOSING, b"\n"])
+    return b"".join([_FIRST_LINE, *chunks, _CLOSING, b"\n"])
 
 
 def _encode(items: list[Item]) -> bytes:
@@ -75,7 +76,9 @@ def parse(source: Source) -> Transcript:
 
 
 def _check_opening(line: bytes, number: int) -> None:
-    opening = _OPENING.match(line.strip())
+    opening = _OPENING.match(line.strip()[:200])
+    if not opening and _FIRST_LINE.startswith(line):
+        raise FormatError("the file is cut short", number)
     if not opening:
         raise FormatError(_fault(line, "a Turnscribe document starts with its version"), number)
     if int(opening[1]) > VERSION:
@@ -88,8 +91,6 @@ def _fault(line: bytes, error: Exception | str) -> str:
         return "a merge conflict is still unresolved"
     if line.strip() == _CLOSING:
         return "there is text after the closing line"
-    if isinstance(error, UnicodeDecodeError):
-        return "the line is not UTF-8"
     return f"the line is damaged: {str(error)[:120]}"
 
 

@@ -6,8 +6,8 @@ from .channels import file_name
 from .errors import FormatError
 
 MAX_BYTES = 500_000_000
-# Offering every code page makes short Western European files come out as Baltic or Polish.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+# Offering every code page makes short Western European files come out as Polish or Russian.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1256", "gb18030"]
 _HEAD = 65_536
 
 
@@ -32,7 +32,7 @@ class Source:
     def text(self) -> str:
         """The whole file, with no byte-order mark and with `\\n` for every line end."""
         if self._text is None:
-            raise FormatError("this is not text in UTF-8, UTF-16, Windows-1252 or GB18030")
+            raise FormatError("this is not text in UTF-8, UTF-16, Windows-1252, Windows-1256 or GB18030")
         return self._text
 
     @property

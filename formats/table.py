@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import compress, repeat
+from operator import not_
 from typing import NamedTuple
 
 from .errors import FormatError
@@ -12,32 +13,57 @@ from .errors import FormatError
 SEPARATORS = "\t;,|"
 MAX_COLUMNS = 200
 _TITLE_LINES = 50
+# Stands between fields once their quotes are off. No decoded text holds half a surrogate pair.
+_UNQUOTED = "\ud800"
 _BREAKS = re.compile("\r\n|[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"]++|"")*+"(?![^\t\n])')
 
 
 class Table(NamedTuple):
-    """Rows that are not empty, each with the number of its line."""
+    """Rows that are not empty. They stay unsplit, because making a list of each is slow."""
 
     lines: list[int]
-    rows: list[list[str]]
+    texts: list[str]
+    separator: str | None
 
-    def where(self, wanted: Callable[[list[str]], object]) -> "Table":
-        kept = [at for at, row in enumerate(self.rows) if wanted(row)]
-        return Table([self.lines[at] for at in kept], [self.rows[at] for at in kept])
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's line number and fields. `columns` is much quicker."""
+        return ((line, text.split(self.separator)) for line, text in zip(self.lines, self.texts, strict=True))
+
+    def partition(self, wanted: Callable[[str], object]) -> tuple["Table", "Table"]:
+        """The rows whose unsplit text is wanted, and the others. A pattern's `match` is a quick test."""
+        marks = list(map(wanted, self.texts))
+        return self._only(marks), self._only(list(map(not_, marks)))
+
+    def _only(self, marks: list[object]) -> "Table":
+        return Table(list(compress(self.lines, marks)), list(compress(self.texts, marks)), self.separator)
 
     def columns(self, count: int, required: int = 0) -> list[Sequence[str]]:
         """The first `count` columns. Rows have at least `required` fields, and missing ones are empty."""
-        widths = set(map(len, self.rows))
-        if widths and not required <= min(widths) <= max(widths) <= count:
-            for line, row in zip(*self, strict=True):
-                if len(row) < required:
-                    raise FormatError(f"the row has {len(row)} of the {required} fields that it needs", line)
-                if "".join(row[count:]).strip():
-                    raise FormatError(f"the row has {len(row)} fields, where {count} are expected", line)
-        rows = self.rows if max(widths, default=0) <= count else [row[:count] for row in self.rows]
-        found: list[Sequence[str]] = list(zip_longest(*rows, fillvalue=""))
-        return found + [("",) * len(rows)] * (count - len(found))
+        found = self._even_columns(count, required) or self._ragged_columns(count, required)
+        return found + [[""] * len(self.lines)] * (count - len(found))
+
+    def _even_columns(self, count: int, required: int) -> list[Sequence[str]]:
+        """Splits all rows in one call, with a marker between them to show whether they are equally wide."""
+        gap, height = self.separator or " ", len(self.texts)
+        text = f"{gap}\0{gap}".join(self.texts)
+        if text.count("\0") != height - 1:
+            return []
+        width = len(self.texts[0].split(self.separator))
+        cells = text.split(self.separator) if required <= width <= count else []
+        if len(cells) != height * (width + 1) - 1 or cells[width :: width + 1].count("\0") != height - 1:
+            return []
+        return [cells[at :: width + 1] for at in range(width)]
+
+    def _ragged_columns(self, count: int, required: int) -> list[Sequence[str]]:
+        cells: list[str] = []
+        for line, row in self.rows():
+            if len(row) < required:
+                raise FormatError(f"the row has {len(row)} of the {required} fields that it needs", line)
+            if "".join(row[count:]).strip():
+                raise FormatError(f"the row has {len(row)} fields, where {count} are expected", line)
+            cells += row[:count] + [""] * (count - len(row))
+        return [cells[at::count] for at in range(count)]
 
 
 class Header(NamedTuple):
@@ -78,21 +104,20 @@ def find_separator(head: str, fits: Callable[[list[str]], object]) -> str | None
     return best if fitting(best) else None
 
 
-def split_rows(text: str, separator: str | None = "\t", after: int = 0, verbatim: bool = False) -> Table:
+def split_rows(text: str, separator: str | None = "\t", after: int = 0) -> Table:
     """The rows below line `after`. A separator of None is any white space.
 
     Tab-separated formats have no quoting, so quotes there are text unless a spreadsheet plainly put them in.
-    `verbatim` is for a reader that knows that none did.
     """
-    if separator and '"' in text and not verbatim and (separator != "\t" or _spreadsheet_quoted(text)):
+    if separator and '"' in text and (separator != "\t" or spreadsheet_quoted(text)):
         return _quoted_rows(text, separator, after)
-    lines = text.split("\n")
-    blank = f" \t\xa0{separator}" if separator else None
-    numbers = [number for number, line in enumerate(lines[after:], after + 1) if line.strip(blank)]
-    return Table(numbers, [lines[number - 1].split(separator) for number in numbers])
+    texts = text.split("\n")[after:]
+    filled = list(map(str.strip, texts, repeat(f" \t\xa0{separator}" if separator else None)))
+    numbers = range(after + 1, after + 1 + len(texts))
+    return Table(list(compress(numbers, filled)), list(compress(texts, filled)), separator)
 
 
-def _spreadsheet_quoted(text: str) -> bool:
+def spreadsheet_quoted(text: str) -> bool:
     """Every quote belongs to a quoted cell, and some cell is quoted as no transcriber would quote speech."""
     if '"' in _QUOTED_CELL.sub("", text):
         return False
@@ -102,13 +127,13 @@ def _spreadsheet_quoted(text: str) -> bool:
 def _quoted_rows(text: str, separator: str, after: int) -> Table:
     body = "".join(text.split("\n", after)[after:])
     reader = csv.reader(io.StringIO(body), delimiter=separator, strict=True)
-    table = Table([], [])
+    table = Table([], [], _UNQUOTED)
     line = after + 1
     try:
         for row in reader:
             if "".join(row).strip():
                 table.lines.append(line)
-                table.rows.append(row)
+                table.texts.append(_UNQUOTED.join(row))
             line = after + reader.line_num + 1
     except csv.Error as error:
         raise FormatError(f"a quoted field is not closed properly ({error})", line) from None

@@ -33,7 +33,7 @@ def speaker_cells(speaker: Speaker) -> tuple[str, str, str]:
 
 
 def _sex(cell: str) -> str:
-    word = cell.strip().lower()
+    word = column_name(cell)
     return word if word in ("female", "male", "child") else ""
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from ...core.model import Kind, Property, Section, Segment, Speaker
 from ...core.transcript import Transcript
@@ -18,10 +19,8 @@ _REQUIRED = ("file", "channel", "start", "end", "speaker", "transcript")
 _NUMBERS = ("section", "turn", "segment")
 _KINDS = {mark: kind for kind, mark in KIND_MARKS.items()}
 # An old converter left out the semicolons.
-_META = re.compile(r"(?:;;\s*)?MM\s+(\w+)\s*(.*)", re.S)
+_META = re.compile(rf"(?:^|;;\s*)MM\s+({TYPES}|{BOUNDARIES})\b")
 _NUMBER = re.compile(r"\s*+[-+]?[\d.,]*+\s*+|None")
-# A spreadsheet pads or quotes the meta lines.
-_UNTOUCHED = re.compile(r"file;unicode\t.*\n;;MM \w+\t\[.*\]\n")
 
 Columns = dict[str, Sequence[str]]
 
@@ -35,14 +34,13 @@ def recognise(source: Source) -> Match:
 
 def parse(source: Source) -> Transcript:
     header = _header(source)
-    table = split_rows(source.text, header.separator, header.line, bool(_UNTOUCHED.match(source.head)))
-    meta, comments = _remarks(table.where(_is_remark))
-    # Files that were joined end to end repeat the header.
-    table = table.where(lambda row: not _is_remark(row) and row[:4] != header.cells[:4])
+    table = split_rows(source.text, header.separator, header.line)
+    remarks, table = table.partition(_remark_pattern(header, table.separator or "").match)
+    meta, comments = _remarks(remarks, header)
     _check_ending(source.text, header, table)
     required = max(map(header.names.index, _REQUIRED)) + 1
     cells = table.columns(len(header.names), required)
-    columns: Columns = {name: ("",) * len(table.rows) for name in NAMES}
+    columns: Columns = {name: ("",) * len(table.lines) for name in NAMES}
     unknown: Columns = {}
     for at, (name, title) in enumerate(zip(header.names, header.cells, strict=True)):
         if name in NAMES and header.names.index(name) == at:
@@ -77,30 +75,32 @@ def _header(source: Source) -> Header:
     return header
 
 
-def _is_remark(row: list[str]) -> bool:
-    first = row[0].lstrip()
-    return first.startswith(";;") or (first.startswith("MM ") and not "".join(row[2:]).strip())
+def _remark_pattern(header: Header, separator: str) -> re.Pattern[str]:
+    """Comments, meta lines and repeated headers. A spreadsheet moves them along with the file column."""
+    column, gap = header.names.index("file"), re.escape(separator)
+    again = re.escape(separator.join(header.cells[:4]))
+    return re.compile(rf"(?:[^{gap}]*{gap}){{{column}}} *(?:;;|MM \w+{gap}\[)|;;[^{gap}]*$|{again}")
 
 
-def _remarks(table: Table) -> tuple[dict[str, tuple[int, str]], list[str]]:
+def _remarks(table: Table, header: Header) -> tuple[dict[str, tuple[int, str]], list[str]]:
     """The meta lines about sections, and all other meta lines and comments."""
     meta: dict[str, tuple[int, str]] = {}
     comments = []
-    for line, row in zip(*table, strict=True):
+    for line, row in table.rows():
         text = "\t".join(map(one_line, row)).strip()
-        match = _META.fullmatch(text)
-        if match and match[1] in (TYPES, BOUNDARIES):
-            if meta.setdefault(match[1], (line, match[2]))[1] != match[2]:
+        if match := _META.search(text):
+            value = text[text.find("[") : text.rfind("]") + 1]
+            if meta.setdefault(match[1], (line, value))[1] != value:
                 raise FormatError(f"{match[1]} differs from that on line {meta[match[1]][0]}", line)
-        else:
+        elif row[:4] != header.cells[:4]:
             comments.append(text if text.startswith(";;") else f";;{text}")
     return meta, comments
 
 
 def _check_ending(text: str, header: Header, table: Table) -> None:
     """Real files end with no line break and without the last two fields, but never earlier than that."""
-    if table.rows and table.lines[-1] == text.count("\n") + 1:
-        found = len(table.rows[-1])
+    if table.lines and table.lines[-1] == text.count("\n") + 1:
+        found = len(table.texts[-1].split(table.separator))
         needed = max(at for at, name in enumerate(header.names, 1) if name in (*_REQUIRED, *_NUMBERS))
         if found < needed:
             cause = f"the file is cut short: its last row has {found} of {len(header.names)} fields"
@@ -110,8 +110,8 @@ def _check_ending(text: str, header: Header, table: Table) -> None:
 def _check_numbers(columns: Columns, lines: list[int]) -> None:
     """Words in these columns are the sign of a stray tab, which has moved part of the text there."""
     for name in _NUMBERS:
-        for cell in dict.fromkeys(columns[name]):
-            if not cell.isdecimal() and not _NUMBER.fullmatch(cell):
+        for cell in filterfalse(str.isdecimal, dict.fromkeys(columns[name])):
+            if not _NUMBER.fullmatch(cell):
                 cause = f"the {name} number {quoted(cell)} is not a number; is there a tab in the text?"
                 raise FormatError(cause, lines[columns[name].index(cell)])
 

@@ -55,9 +55,8 @@ def section_finder(sections: list[Section]) -> Callable[[Time], tuple[int, str]]
 
 
 def _items(name: str, line: int, value: str) -> list[str]:
-    inside = value.strip().removeprefix('"').removesuffix('"')
-    if inside.startswith("[") and inside.endswith("]"):
-        inside, items, at = inside[1:-1].strip(), [], 0
+    if value.startswith("[") and value.endswith("]"):
+        inside, items, at = value[1:-1].strip(), [], 0
         while match := _ITEM.match(inside, at):
             items.append(match[1])
             at = match.end()

@@ -9,13 +9,17 @@ from ...core.time import Time, from_seconds
 from ...core.transcript import Transcript
 from ..channels import file_name
 from ..numbers import spell_time
-from ..table import join_lines, one_line
+from ..table import join_lines, one_line, spreadsheet_quoted
 from .columns import HEADER, KIND_MARKS, speaker_cells
 from .sections import meta_lines, section_finder
 
 
 def write(transcript: Transcript) -> bytes:
-    return join_lines(_lines(transcript))
+    data = join_lines(_lines(transcript))
+    if b'""' in data and spreadsheet_quoted(data.decode()):
+        # Text that happens to look like a spreadsheet's quoting. One stray quote tells the reader otherwise.
+        data += b';; Each " in this file is part of the text.\n'
+    return data
 
 
 def _lines(transcript: Transcript) -> Iterator[str]:
