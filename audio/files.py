@@ -58,7 +58,7 @@ class AudioFile:
         """`count` rows of `tracks` samples. Silence stands for whatever is outside the file or unreadable."""
         out = np.zeros((max(count, 0), self.tracks), dtype)
         first, last = max(first_frame, 0), min(first_frame + count, self.frames)
-        if first >= last or self._closed or not self._is_there():
+        if first >= last or not self._is_there():
             return out
         inside = out[first - first_frame : last - first_frame]
         if not self._fill(first, inside):
@@ -87,10 +87,13 @@ class AudioFile:
         self.fault = self.fault or f"{self.path.name} {fault}"
 
     def _is_there(self) -> bool:
+        if self._closed:
+            self._fail("has been closed.")
+            return False
         try:
             size = self.path.stat().st_size
         except OSError:
-            self._fail("has been moved or removed, or its drive is gone.")
+            self._fail("has been moved or removed, or its drive is gone. Open it again.")
             return False
         if size != self.status.st_size:
             self._fail("has been changed by another program. Open it again.")

@@ -180,3 +180,22 @@ def test_file_that_goes_away_is_silent_until_it_returns(write, noise, recording_
     assert "removed" in recording.problems[str(path)]
     moved.rename(path)
     assert recording.samples(0, 0, SECOND)[0].all()
+
+
+def test_closing_during_a_build_leaves_no_silence_in_the_cache(write, noise, recording_of):
+    path = write(noise(100_000))
+    closing = recording_of(path)
+    closing.build_peaks(lambda share: closing.close())
+    recording = recording_of(path)
+    recording.build_peaks()
+    assert recording.peak(0) > 0
+
+
+def test_file_cut_during_work_is_named(write, noise, recording_of):
+    samples = noise(160000)
+    path = write(samples)
+    recording = recording_of(path)
+    os.truncate(path, 100000)
+    read, _ = recording.samples(0, 0, 10 * SECOND)
+    assert np.array_equal(read[:45000], samples[:45000]) and not read[50000:].any()
+    assert "changed by another program" in recording.problems[str(path)]
