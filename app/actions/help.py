@@ -1,0 +1,39 @@
+"""The Help menu: finding commands and changing their keys."""
+
+from typing import TYPE_CHECKING
+
+from ...widgets.dialogs.keys import KeysDialog
+from ...widgets.dialogs.picker import Picker
+from ..commands import COMMANDS, Menu
+from ..keymap import default_keys, key_labels
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+menu = Menu("Help")
+
+
+@menu.command("Find a command…", "F1", "Ctrl+Shift+P", on_window=True)
+def palette(window: "MainWindow") -> None:
+    commands = [command for name, command in COMMANDS.items() if window.menus.actions[name].isEnabled()]
+    rows = [
+        [
+            command.title,
+            command.menu.partition("/")[0],
+            ",  ".join(key_labels(window.menus.keys[command.name])),
+        ]
+        for command in commands
+    ]
+    row = Picker(window, "Find a command", ["Command", "Menu", "Keys"], rows).pick()
+    if row is not None:
+        window.run(commands[row].name)
+
+
+@menu.command("Keys…", on_window=True)
+def change_keys(window: "MainWindow") -> None:
+    titles = {name: (command.title, command.menu.partition("/")[0]) for name, command in COMMANDS.items()}
+    defaults = default_keys()
+    dialog = KeysDialog(window, titles, window.menus.keys, defaults)
+    if dialog.ask():
+        window.settings.keys = {name: keys for name, keys in dialog.keys.items() if keys != defaults[name]}
+        window.settings_changed()

@@ -1,0 +1,157 @@
+"""The Segment menu."""
+
+from functools import partial
+from typing import Literal
+
+from ...core import segmenting, speakers
+from ...core.edit import Edit
+from ...core.errors import EditError
+from ...core.intervals import Span
+from ...core.model import Segment, replace
+from ...core.segmenting import Edge
+from ...core.time import from_seconds
+from ...core.transcript import segments_in
+from ..commands import Menu
+from ..editor import Editor
+
+menu = Menu("Segment")
+
+
+def _create(editor: Editor, span: Span) -> Segment:
+    view, transcript = editor.view, editor.transcript
+    speaker = transcript.speakers.get(view.speaker) or speakers.suggest(transcript)
+    channel = speaker.channel if speaker.channel in transcript.channels else view.channel
+    segment = segmenting.create(transcript, Segment(*span, speaker.name, channel=channel), view.duration)
+    editor.do(
+        "new segment", Edit(added=(segment,) if speaker.name in transcript.speakers else (speaker, segment))
+    )
+    return segment
+
+
+@menu.command("Commit and play the next", "Return", "Enter")
+def enter(editor: Editor) -> None:
+    """On a selection, makes it a segment. In the timeline, goes to the current segment's text."""
+    view, current = editor.view, editor.view.current
+    if editor.transport.mark is not None:
+        tap(editor)
+    elif view.selection:
+        create_segment(editor)
+    elif current and not editor.typing:
+        editor.go_to(current, editor.settings.autoplay)
+    elif current and current is view.rows[-1]:
+        view.choose(None)
+        view.point(current.end)
+        editor.transport.play_on(current.end) if editor.settings.autoplay else editor.transport.stop()
+        editor.window.status.say(
+            f"That was the last segment. Tap {editor.window.menus.key('tap')} to start another."
+        )
+    else:
+        editor.window.run("next_segment")
+    editor.focus_text()
+
+
+@menu.command("New segment from the selection", "Ctrl+N")
+def create_segment(editor: Editor) -> None:
+    if not editor.view.selection:
+        raise EditError("Select some sound first: drag across it, or hold Shift and use the arrow keys.")
+    editor.go_to(_create(editor, editor.view.selection), editor.settings.autoplay)
+    editor.focus_text()
+
+
+@menu.command("Start or end a segment here", "F4")
+def tap(editor: Editor) -> None:
+    editor.check_writable()
+    transport, view = editor.transport, editor.view
+    start, now = transport.mark, transport.now
+    if start is None:
+        transport.mark = now
+        editor.window.status.say(
+            f"Segment started. {editor.window.menus.key('tap')} ends it; Esc gives it up."
+        )
+        return
+    transport.mark = None
+    view.point(now)
+    view.choose(_create(editor, (min(start, now), max(start, now))))
+    if not transport.playing:
+        editor.focus_text()
+
+
+@menu.command("End a segment and start the next", "Shift+F4")
+def tap_on(editor: Editor) -> None:
+    tap(editor)
+    if editor.transport.mark is None:
+        editor.transport.mark = editor.view.cursor
+
+
+menu.separator()
+
+
+def _move(editor: Editor, edge: Edge, step: int | None) -> None:
+    segment = editor.current
+    nudged = getattr(segment, edge) + (step or 0) * from_seconds(editor.settings.nudge)
+    editor.move_edge(
+        segment, edge, nudged if step else editor.transport.now, (segment.id, edge) if step else None
+    )
+    editor.transport.hear_edge(editor.current, edge)
+    time = getattr(editor.current, edge)
+    editor.view.reveal(time, time)
+
+
+_MOVES: list[tuple[str, str, str, Edge, int | None]] = [
+    ("start_earlier", "Nudge the start earlier", "Alt+Left", "start", -1),
+    ("start_later", "Nudge the start later", "Alt+Right", "start", 1),
+    ("end_earlier", "Nudge the end earlier", "Alt+Shift+Left", "end", -1),
+    ("end_later", "Nudge the end later", "Alt+Shift+Right", "end", 1),
+    ("start_here", "Move the start to the cursor", "Alt+Home", "start", None),
+    ("end_here", "Move the end to the cursor", "Alt+End", "end", None),
+]
+for _name, _title, _key, _edge, _step in _MOVES:
+    menu.command(_title, _key, name=_name, repeats=bool(_step))(partial(_move, edge=_edge, step=_step))
+
+menu.separator()
+
+
+@menu.command("Split at the cursor and the caret", "Ctrl+Return", "Ctrl+Enter")
+def split(editor: Editor) -> None:
+    edit = segmenting.split(editor.current, editor.transport.now, editor.space.text.selection()[1])
+    editor.do("split", edit)
+    editor.go_to(segments_in(edit.added)[-1], editor.settings.autoplay)
+
+
+def _merge(editor: Editor, step: Literal[-1, 1]) -> None:
+    parts = editor.selected
+    if len(parts) == 1:
+        parts.append(segmenting.neighbour(editor.transcript, parts[0], step))
+    editor.do("merge", segmenting.merge(editor.transcript, parts))
+    editor.view.choose(
+        next(editor.transcript.by_id[part.id] for part in parts if part.id in editor.transcript.by_id)
+    )
+
+
+@menu.command("Merge with the next, or the selected", "Ctrl+J")
+def merge_next(editor: Editor) -> None:
+    _merge(editor, 1)
+
+
+@menu.command("Merge with the previous", "Ctrl+Shift+J")
+def merge_previous(editor: Editor) -> None:
+    _merge(editor, -1)
+
+
+@menu.command("Delete", "Ctrl+D", "Del")
+def delete(editor: Editor) -> None:
+    doomed, row, typing = editor.selected, editor.view.current_row or 0, editor.typing
+    editor.do("delete", Edit(removed=tuple(doomed)))
+    if typing and editor.view.rows:
+        editor.go_to(editor.view.rows[min(row, len(editor.view.rows) - 1)], play=False)
+        editor.focus_text()
+    editor.window.status.say(f"Deleted. {editor.window.menus.key('undo')} brings it back.")
+
+
+menu.separator()
+
+
+@menu.command("Move to the current channel")
+def move_to_channel(editor: Editor) -> None:
+    moved = [replace(segment, channel=editor.view.channel) for segment in editor.selected]
+    editor.do("change channel", segmenting.exchange(editor.transcript, editor.selected, moved))

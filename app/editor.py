@@ -1,0 +1,188 @@
+"""One open document with its views and its playback: what commands act on."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QObject, QTimer
+
+from ..audio.player import Player
+from ..audio.recording import Recording
+from ..core import segmenting
+from ..core.edit import Edit
+from ..core.errors import EditError
+from ..core.model import Segment
+from ..core.text import with_text
+from ..core.time import Time
+from ..storage.document import Document
+from ..widgets.view_state import ViewState
+from ..widgets.workspace import Workspace
+from .saving import Saving
+from .transport import Transport
+
+if TYPE_CHECKING:
+    from .window import MainWindow
+
+
+class Editor(QObject):
+    def __init__(self, window: "MainWindow", document: Document, recording: Recording) -> None:
+        super().__init__(window)
+        self.window, self.document, self.settings = window, document, window.settings
+        self.transcript = document.transcript
+        self.view = ViewState(self.transcript, recording, self)
+        self.view.read_only = document.read_only
+        self.space = Workspace(self.view)
+        self.player = Player(recording, window.output)
+        self.transport = Transport(self.view, self.player, self.settings)
+        self.saving = Saving(self)
+        self._reported: set[str] = set()
+        self._drawing = 0
+        self._watch = QTimer(self)
+        self._watch.timeout.connect(self._look_for_news)
+        self._watch.start(200)
+        self.space.transcript.typed.connect(self._type)
+        self.space.transcript.clicked.connect(self._click_row)
+        self.space.text.stepped_out.connect(self._step_out)
+        self.space.lanes.edge_dragged.connect(self._drag_edge)
+        self.space.lanes.edge_dropped.connect(self._drop_edge)
+        self.space.lanes.sought.connect(self._seek_to_cursor)
+        self.space.lanes.typed.connect(self._type_in_timeline)
+        self.space.find_bar.changed.connect(self._count_hits)
+        self.view.chosen.connect(self._keep_keyboard)
+        self.view.edited.connect(self._keep_keyboard)
+        self.apply_settings()
+
+    def begin(self) -> None:
+        """Puts the caret where work is to be done, and starts what runs in the background."""
+        rows = self.view.rows
+        if first := next((row for row in rows if not row.text.strip()), rows[0] if rows else None):
+            self.go_to(first, play=False)
+        self.focus_text()
+        self.player.warm_up()
+        self.draw_overview()
+
+    def close(self, discard: bool) -> None:
+        self._watch.stop()
+        self.transport.stop()
+        self.player.close()
+        self.window.jobs.abandon(self)
+        self.document.close(discard)
+        self.transcript.listeners.clear()
+        self.view.recording.close()
+        self.space.deleteLater()
+        self.deleteLater()
+
+    def apply_settings(self) -> None:
+        self.player.device = self.settings.device
+        self.view.spectrogram = self.settings.spectrogram
+        self.space.transcript.set_text_size(self.settings.text_size)
+        key = self.window.menus.key
+        self.space.transcript.empty_text = (
+            f"No segments yet.\nDrag across some speech above and start typing.\n"
+            f"Or press {key('play_pause')} to listen, and tap {key('tap')} as speech starts and ends."
+        )
+        self.view.arranged.emit()
+
+    def draw_overview(self) -> None:
+        def ended(outcome: object) -> None:
+            self._drawing -= 1
+            self.view.audio_changed.emit()
+            if isinstance(outcome, Exception):
+                self.window.jobs.report(outcome)
+
+        self._drawing += 1
+        self.window.jobs.start("Drawing the overview", self.view.recording.build_peaks, ended, ended, self)
+
+    @property
+    def current(self) -> Segment:
+        if segment := self.view.current:
+            return segment
+        raise EditError("Choose a segment first.")
+
+    @property
+    def selected(self) -> list[Segment]:
+        return self.view.selected or [self.current]
+
+    @property
+    def typing(self) -> bool:
+        return self.window.focusWidget() is self.space.text
+
+    def check_writable(self) -> None:
+        if self.document.read_only:
+            raise EditError("This transcript is open read-only. Save it under another name to edit it.")
+
+    def do(self, title: str, edit: Edit, gesture: Hashable = None) -> None:
+        self.check_writable()
+        self.document.history.do(title, edit, gesture)
+
+    def go_to(self, segment: Segment, play: bool) -> None:
+        """Sound comes first, so that it does not wait for the drawing."""
+        self.transport.mark = None
+        if play:
+            self.transport.play_segment(segment)
+        else:
+            self.transport.stop()
+        self.document.history.end_gesture()
+        self.view.choose(segment)
+        self.view.point(segment.start)
+        self.view.reveal(*segment.span)
+
+    def focus_text(self) -> None:
+        (self.space.text if self.view.current else self.space.lanes).setFocus()
+
+    def move_edge(
+        self, segment: Segment, edge: segmenting.Edge, time: Time, gesture: Hashable = None
+    ) -> None:
+        edit = segmenting.move_edge(self.transcript, segment, edge, time, self.view.duration)
+        self.do(f"move {edge}", edit, gesture)
+
+    def _keep_keyboard(self) -> None:
+        if self.typing and not self.view.current:
+            self.space.lanes.setFocus()
+
+    def _type(self, segment: Segment, text: str) -> None:
+        # Undo takes back a word at a time; a paste or a deleted phrase is a step of its own.
+        one_key = abs(len(text) - len(segment.text)) == 1
+        gesture = (segment.id, len(text.split()), len(text) > len(segment.text)) if one_key else None
+        self.do("typing", Edit((segment,), (with_text(segment, text),)), gesture)
+
+    def _type_in_timeline(self, text: str) -> None:
+        """A newcomer selects some sound and just types."""
+        if self.view.selection:
+            self.window.run("create_segment")
+        if self.view.current and not self.view.selection and not self.document.read_only:
+            self.focus_text()
+            self.space.text.insertPlainText(text)
+
+    def _click_row(self, segment: Segment, listen: bool) -> None:
+        self.go_to(segment, play=listen or (self.settings.autoplay and segment.id != self.view.current_id))
+        self.focus_text()
+
+    def _step_out(self, step: int) -> None:
+        self.window.run("next_segment" if step > 0 else "previous_segment")
+
+    def _drag_edge(self, segment: Segment, edge: segmenting.Edge, time: Time) -> None:
+        if not self.document.read_only:
+            self.move_edge(segment, edge, time, gesture="drag")
+
+    def _drop_edge(self, segment: Segment, edge: segmenting.Edge) -> None:
+        self.document.history.end_gesture()
+        self.transport.hear_edge(segment, edge)
+
+    def _seek_to_cursor(self) -> None:
+        self.transport.seek(self.view.cursor)
+
+    def _count_hits(self) -> None:
+        bar = self.space.find_bar
+        bar.count.setText(f"{bar.search.count(self.view.rows)} found" if bar.wanted.text() else "")
+
+    def _look_for_news(self) -> None:
+        """Other threads only note their progress and their troubles."""
+        if self._drawing:
+            self.view.audio_changed.emit()
+        no_sound = f"No sound. {self.player.problem}" if self.player.problem else ""
+        problems = {no_sound, self.document.journal_problem, *self.view.recording.problems.values()} - {""}
+        for problem in sorted(problems - self._reported):
+            self.window.banners.say(problem, problem=True)
+        for problem in self._reported - problems:
+            self.window.banners.clear(problem)
+        self._reported = problems

@@ -1,0 +1,73 @@
+"""Starts the editor."""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from types import TracebackType
+
+from PyQt6.QtCore import QTimer
+from PyQt6.QtGui import QIcon
+from PyQt6.QtWidgets import QApplication
+
+from ..core.errors import TurnscribeError
+from ..resources import RESOURCES
+from ..storage.folders import state_folder
+from .opening import open_paths
+from .window import MainWindow
+
+
+def start(paths: list[Path]) -> tuple[QApplication, MainWindow]:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise TurnscribeError("the editor needs a display; turnscribe --help lists what works without one")
+    application = QApplication(["turnscribe"])
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    window = MainWindow()
+    # Without a hook, an exception in a slot aborts the process.
+    sys.excepthook = partial(_report_fault, window)
+    # Ctrl+C in the terminal ends it at once. The journal has every edit.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _collect_garbage_here(application)
+    window.show()
+    if paths:
+        open_paths(window, paths)
+    return application, window
+
+
+def run_editor(paths: list[Path]) -> int:
+    application, _window = start(paths)
+    return application.exec()
+
+
+def _report_fault(
+    window: MainWindow, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    log = state_folder() / "faults.log"
+    with suppress(OSError), log.open("a", encoding="utf-8") as file:
+        traceback.print_exception(kind, error, trace, file=file)
+    message = f"A fault in Turnscribe ({kind.__name__}: {error}). Your work is kept. Details: {log}"
+    window.banners.say(message, problem=True, topic="fault")
+
+
+def _collect_garbage_here(application: QApplication) -> None:
+    """Python collects on whichever thread allocates, but Qt objects must be destroyed on the window's."""
+
+    def collect() -> None:
+        counts, limits = gc.get_count(), gc.get_threshold()
+        for generation in (2, 1, 0):
+            if counts[generation] > limits[generation]:
+                gc.collect(generation)
+                return
+
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(application)
+    timer.timeout.connect(collect)
+    timer.start(1000)

@@ -1,0 +1,93 @@
+"""Playback, the speaker in view, and the clock."""
+
+from typing import TYPE_CHECKING
+
+import qtawesome
+from PyQt6.QtCore import QSize, Qt
+from PyQt6.QtGui import QFontDatabase
+from PyQt6.QtWidgets import QComboBox, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from ..core.time import clock
+from ..widgets.labels import menu_text, plain_label
+from ..widgets.theme import colours
+from .actions.play import SPEEDS
+
+if TYPE_CHECKING:
+    from .window import MainWindow
+
+_GROUPS = (
+    {"open_files": "folder-open-outline", "save": "content-save-outline", "undo": "undo", "redo": "redo"},
+    {
+        "tap": "flag-plus-outline",
+        "split": "content-cut",
+        "merge_next": "set-merge",
+        "delete": "trash-can-outline",
+    },
+    {
+        "zoom_out": "magnify-minus-outline",
+        "zoom_in": "magnify-plus-outline",
+        "spectrogram": "gradient-vertical",
+    },
+    {"one_speaker": "account-group-outline"},
+)
+_TRANSPORT = {"replay": "replay", "play_pause": "play", "loop": "repeat"}
+
+
+class Toolbar(QToolBar):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__("Toolbar")
+        self._window = window
+        self._icons: dict[str, tuple[str, int]] = {}
+        self.setObjectName("toolbar")
+        self.setMovable(False)
+        self.setIconSize(QSize(20, 20))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        actions = window.menus.actions
+        for number, group in enumerate(_GROUPS):
+            if number:
+                self.addSeparator()
+            self.addActions([actions[name] for name in group])
+        if isinstance(button := self.widgetForAction(actions["one_speaker"]), QToolButton):
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self.addActions([actions[name] for name in _TRANSPORT])
+        self.speed = QComboBox()
+        self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
+        self.speed.setToolTip("Playback speed")
+        self.speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.speed.activated.connect(self._set_speed)
+        self.addWidget(self.speed)
+        self.clock = plain_label()
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPointSize(13)
+        self.clock.setFont(font)
+        self.clock.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.clock.setFixedSize(self.clock.fontMetrics().horizontalAdvance("00:00:00.0000"), 26)
+        self.addWidget(self.clock)
+
+    def _set_speed(self, index: int) -> None:
+        if self._window.editor:
+            self._window.editor.player.speed = SPEEDS[index]
+
+    def show_time(self) -> None:
+        self.clock.setText(clock(self._window.editor.view.now, hours=True) if self._window.editor else "")
+
+    def refresh(self) -> None:
+        editor, actions = self._window.editor, self._window.menus.actions
+        alone = editor is not None and editor.view.one_speaker
+        icons = {name: icon for group in (*_GROUPS, _TRANSPORT) for name, icon in group.items()}
+        icons["play_pause"] = "pause" if editor and editor.transport.playing else "play"
+        if alone:
+            icons["one_speaker"] = "account-outline"
+        for name, icon in icons.items():
+            if self._icons.get(name) != (icon, colours().text.rgb()):
+                self._icons[name] = icon, colours().text.rgb()
+                actions[name].setIcon(qtawesome.icon(f"mdi6.{icon}", color=colours().text))
+                actions[name].setIconVisibleInMenu(False)
+        who = f"Only {editor.view.speaker[:30]}" if editor and alone else "Everyone"
+        actions["one_speaker"].setIconText(menu_text(who))
+        self.speed.setEnabled(editor is not None)
+        self.speed.setCurrentIndex(SPEEDS.index(editor.player.speed if editor else 1.0))
+        self.show_time()

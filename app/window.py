@@ -1,0 +1,145 @@
+"""The main window: a frame around the welcome page or an editor, and the place where commands run."""
+
+from pathlib import Path
+
+from PyQt6.QtCore import QByteArray
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+
+from ..audio.output import Output
+from ..core.errors import EditError, TurnscribeError
+from ..storage.settings import Settings
+from ..widgets.banner import Banners
+from ..widgets.theme import apply_theme
+from ..widgets.welcome import Welcome
+from ..widgets.workspace import column
+from .actions.file import drop_files
+from .commands import COMMANDS
+from .editor import Editor
+from .jobs import Jobs
+from .menus import Menus
+from .opening import close_document, open_paths
+from .status_bar import StatusBar
+from .toolbar import Toolbar
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, output: Output | None = None) -> None:
+        """`output` stands in for the sound device."""
+        super().__init__()
+        self.output = output
+        self.settings = Settings.load()
+        self.editor: Editor | None = None
+        self.jobs = Jobs()
+        self.banners = Banners()
+        self.menus = Menus(self)
+        self.toolbar = Toolbar(self)
+        self.status = StatusBar(self)
+        self.welcome = Welcome()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(column(self.banners, self._pages, stretch=self._pages))
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.jobs.problem.connect(self.show_problem)
+        self.welcome.command.connect(self.run)
+        self.welcome.recent_chosen.connect(self.open_recent)
+        self.welcome.set_recent(self.settings.recent)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self.status.show_hint)
+        if hints := QApplication.styleHints():
+            hints.colorSchemeChanged.connect(self.apply_settings)
+        if not self.restoreGeometry(QByteArray.fromBase64(self.settings.layout.encode())) and (
+            screen := self.screen()
+        ):
+            self.resize(screen.availableSize() * 0.85)
+        self.apply_settings()
+
+    def run(self, name: str) -> None:
+        command = COMMANDS[name]
+        target = self if command.on_window else self.editor
+        if target is None:
+            return
+        self.status.clear()
+        if self.editor and command.menu != "Play":
+            self.editor.space.text.finish_composing()
+        try:
+            command.run(target)
+        except EditError as error:
+            self.status.say(str(error), problem=True)
+        except (TurnscribeError, OSError) as error:
+            self.jobs.report(error)
+        self.refresh()
+
+    def show_problem(self, message: str) -> None:
+        self.banners.say(message, problem=True)
+
+    def open_recent(self, index: int) -> None:
+        open_paths(self, [Path(path) for path in self.settings.recent[index]])
+
+    def remember(self, paths: list[Path]) -> None:
+        self.settings.remember(paths)
+        self.settings.save()
+        self.welcome.set_recent(self.settings.recent)
+
+    def set_editor(self, editor: Editor | None) -> None:
+        if self.editor:
+            self._pages.removeWidget(self.editor.space)
+        self.editor = editor
+        self.banners.clear()
+        if editor:
+            self._pages.setCurrentIndex(self._pages.addWidget(editor.space))
+            editor.space.share_height(self._pages.height())
+            editor.space.command.connect(self.run)
+            editor.space.menu_wanted.connect(self.menus.pop_up)
+            editor.transport.changed.connect(self.toolbar.refresh)
+            editor.view.chosen.connect(self.refresh)
+            editor.view.edited.connect(self._show_unsaved)
+            editor.view.pointed.connect(self.toolbar.show_time)
+            editor.view.playhead_moved.connect(self.toolbar.show_time)
+            editor.begin()
+        self.refresh()
+
+    def apply_settings(self) -> None:
+        apply_theme(self.settings.theme)
+        self.menus.bind_keys()
+        if self.editor:
+            self.editor.apply_settings()
+        self.refresh()
+
+    def settings_changed(self) -> None:
+        self.settings.save()
+        self.apply_settings()
+
+    def refresh(self) -> None:
+        self.menus.refresh()
+        self.toolbar.refresh()
+        self.status.show_hint()
+        self._show_unsaved()
+
+    def _show_unsaved(self) -> None:
+        document = self.editor.document if self.editor else None
+        title = f"{'• ' if document.dirty else ''}{document.title} — " if document else ""
+        self.setWindowTitle(f"{title}Turnscribe")
+        self.status.count_soon()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_files(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        drop_files(self, _dropped_files(event))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not close_document(self):
+            event.ignore()
+            return
+        self.jobs.abandon(self)
+        self.settings.layout = self.saveGeometry().toBase64().data().decode()
+        self.settings.save()
+
+
+def _dropped_files(event: QDropEvent) -> list[Path]:
+    data = event.mimeData()
+    return [Path(url.toLocalFile()) for url in (data.urls() if data else []) if url.isLocalFile()]

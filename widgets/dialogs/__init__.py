@@ -1,0 +1,1 @@
+"""Dialogs. Each collects an answer and changes nothing itself."""

@@ -1,0 +1,35 @@
+"""Keeps users' text from being read as markup by Qt."""
+
+import html
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QLabel
+
+from ..core.model import Channel, Kind, Lane
+
+
+def plain_label(text: str = "", wrap: bool = False) -> QLabel:
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(wrap)
+    return label
+
+
+def tooltip(text: str) -> str:
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """In a menu or on a button, a single & would underline the next letter."""
+    return text.replace("&", "&&")
+
+
+def channel_name(channel: Channel) -> str:
+    return channel.name or f"{channel.recording or 'channel'} {channel.index + 1}"
+
+
+def lane_name(lane: Lane) -> str:
+    speaker, kind = lane
+    if kind == Kind.SPEECH:
+        return speaker or "no speaker"
+    return f"{speaker} · {kind}" if speaker else str(kind)

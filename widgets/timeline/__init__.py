@@ -1,0 +1,1 @@
+"""The overview, the ruler, and the channel and speaker lanes."""

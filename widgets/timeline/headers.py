@@ -1,0 +1,68 @@
+"""Paints the names and buttons at the left of the lanes."""
+
+from PyQt6.QtCore import QRect, Qt
+from PyQt6.QtGui import QPainter
+
+from ...core.time import to_seconds
+from ..labels import channel_name, lane_name
+from ..theme import colours, tint
+from ..view_state import ViewState
+from .axis import HEADER_WIDTH
+from .layout import ChannelRow, SpeakerRow
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def _write(painter: QPainter, box: QRect, text: str) -> None:
+    painter.drawText(
+        box, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+    )
+
+
+def _background(painter: QPainter, row: ChannelRow | SpeakerRow, current: bool) -> None:
+    theme = colours()
+    box = QRect(0, row.top, HEADER_WIDTH - 1, row.height - 1)
+    painter.fillRect(box, tint(theme.accent, 0.16, theme.window) if current else theme.window)
+    if current:
+        painter.fillRect(0, row.top, 3, row.height - 1, theme.accent)
+
+
+def channel_settings(view: ViewState, row: ChannelRow) -> str:
+    channel, zoom = row.channel, view.magnified.get(row.channel.id, 1.0)
+    parts = [
+        f"{channel.gain:+g} dB" if channel.gain else "",
+        f"{to_seconds(channel.offset):+g} s" if channel.offset else "",
+        f"×{zoom:g}" if zoom != 1 else "",
+    ]
+    return "  ".join(filter(None, parts))
+
+
+def paint_channel_header(painter: QPainter, view: ViewState, row: ChannelRow) -> None:
+    theme, number = colours(), row.channel.id
+    _background(painter, row, number == view.channel)
+    settings, roomy = channel_settings(view, row), row.height >= 42
+    painter.setPen(theme.text)
+    name = channel_name(row.channel) + (" *" if settings and not roomy else "")
+    _write(painter, QRect(9, row.top + 3, row.button("mute").left() - 12, 19), name)
+    painter.setPen(theme.faint)
+    if roomy:
+        _write(painter, QRect(9, row.top + 22, HEADER_WIDTH - 14, 18), settings)
+    for button, text, on, colour in (
+        ("mute", "M", number in view.muted, theme.warning),
+        ("solo", "S", number in view.soloed, theme.accent),
+        ("menu", "…", False, theme.accent),
+    ):
+        painter.fillRect(row.button(button), colour if on else theme.base)
+        painter.setPen(theme.base if on else theme.faint)
+        painter.drawText(row.button(button), Qt.AlignmentFlag.AlignCenter, text)
+
+
+def paint_speaker_header(painter: QPainter, view: ViewState, row: SpeakerRow) -> None:
+    theme, speaker = colours(), view.transcript.speakers.get(row.lane[0])
+    _background(painter, row, row.lane[0] == view.speaker)
+    badge = QRect(9, row.top + 3, 20, row.height - 7)
+    painter.fillRect(badge, theme.speaker(view.transcript, row.lane[0]))
+    painter.setPen(theme.base)
+    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(speaker.number) if speaker else "")
+    painter.setPen(theme.text)
+    _write(painter, QRect(36, row.top, HEADER_WIDTH - 40, row.height - 1), lane_name(row.lane))

@@ -1,0 +1,139 @@
+"""Paints the lanes: sound, segments, selection and cursors."""
+
+from functools import lru_cache
+
+from PyQt6.QtCore import QRect, QRectF, Qt
+from PyQt6.QtGui import QImage, QPainter, QTextOption
+
+from ...core.bidi import Shown
+from ...core.model import Segment
+from ..theme import colours, tint, translucent
+from ..transcript.text_layout import text_option
+from ..view_state import ViewState
+from . import spectrogram
+from .axis import HEADER_WIDTH, Axis
+from .coverage import Coverage
+from .headers import paint_channel_header, paint_speaker_header
+from .layout import ChannelRow, Layout, SpeakerRow
+from .waveform import waveform_image
+
+MOST_SEGMENTS = 200
+"""With more than this on the screen they are a few pixels wide, and are drawn as strips."""
+
+
+@lru_cache(maxsize=500)
+def _caption(text: str) -> tuple[str, QTextOption]:
+    shown = Shown(text[:300])
+    option = text_option(shown)
+    option.setAlignment(option.alignment() | Qt.AlignmentFlag.AlignVCenter)
+    option.setWrapMode(QTextOption.WrapMode.NoWrap)
+    return shown.text, option
+
+
+class LanePainter:
+    def __init__(self, view: ViewState, coverage: Coverage) -> None:
+        self.view = view
+        self.coverage = coverage
+        self._sound: dict[int, tuple[object, QImage]] = {}
+
+    def forget_sound(self) -> None:
+        self._sound.clear()
+
+    def paint(self, painter: QPainter, layout: Layout, axis: Axis, area: QRect) -> None:
+        view, theme = self.view, colours()
+        channels = [row for row in layout.channels if area.top() - row.height < row.top <= area.bottom()]
+        speakers = [row for row in layout.speakers if area.top() - row.height < row.top <= area.bottom()]
+        for row in (*channels, *speakers):
+            painter.fillRect(0, row.top + row.height - 1, area.right() + 1, 1, theme.line)
+        if area.left() < HEADER_WIDTH:
+            for row in channels:
+                paint_channel_header(painter, view, row)
+            for row in speakers:
+                paint_speaker_header(painter, view, row)
+        painter.setClipRect(area.intersected(QRect(HEADER_WIDTH, area.top(), axis.pixels, area.height())))
+        heard = view.heard_channels()
+        for row in channels:
+            self._paint_sound(painter, row, axis, row.channel.id in heard)
+        segments = view.segments_between(axis.start, axis.end)
+        if len(segments) > MOST_SEGMENTS:
+            for row in speakers:
+                strip = self.coverage.strip(
+                    row.lane, axis, tint(theme.speaker(view.transcript, row.lane[0]), 0.7)
+                )
+                painter.drawImage(QRect(HEADER_WIDTH, row.top + 3, axis.pixels, row.height - 7), strip)
+            segments = [view.current] if view.current else []
+        first, last = axis.time(area.left() - 3), axis.time(area.right() + 3)
+        on_channel = {row.channel.id: row for row in channels}
+        in_lane = {row.lane: row for row in speakers}
+        for segment in segments:
+            if segment.end >= first and segment.start <= last:
+                self._paint_segment(
+                    painter, segment, axis, on_channel.get(segment.channel), in_lane.get(segment.lane)
+                )
+        self._paint_cursors(painter, axis, area)
+
+    def _paint_sound(self, painter: QPainter, row: ChannelRow, axis: Axis, heard: bool) -> None:
+        view, number = self.view, row.channel.id
+        box = QRect(HEADER_WIDTH, row.top, axis.pixels, row.height - 1)
+        if not view.recording.available(number):
+            painter.setPen(colours().faint)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "No audio. Choose File ▸ Relink audio.")
+            return
+        # A quiet microphone is enlarged to fill its lane, but not so far that its hiss looks like speech.
+        scale = view.magnified.get(number, 1.0) / max(view.recording.peak(number) or 0.5, 0.05)
+        spectral = view.spectrogram and number == view.channel and axis.width <= spectrogram.WIDEST
+        made_for = (axis, box.height(), scale, heard, spectral, colours().base.rgb())
+        if number not in self._sound or self._sound[number][0] != made_for:
+            device = painter.device()
+            ratio = device.devicePixelRatioF() if device else 1.0
+            fine, height = axis._replace(pixels=round(axis.pixels * ratio)), round(box.height() * ratio)
+            if spectral:
+                image = spectrogram.spectrogram_image(view.recording, number, fine, height, scale)
+            else:
+                image = waveform_image(view.recording, number, fine, height, scale, heard)
+            self._sound[number] = made_for, image
+        painter.drawImage(box, self._sound[number][1])
+
+    def _paint_segment(
+        self,
+        painter: QPainter,
+        segment: Segment,
+        axis: Axis,
+        channel: ChannelRow | None,
+        lane: SpeakerRow | None,
+    ) -> None:
+        theme = colours()
+        colour = theme.speaker(self.view.transcript, segment.speaker)
+        left = axis.x(segment.start)
+        width = max(1, axis.x(segment.end) - left)
+        selected = segment.id in self.view.selected_ids
+        edge = min(width, 2 if selected else 1)
+        if channel:
+            top, height = channel.top, channel.height - 1
+            painter.fillRect(left, top, width, height, translucent(colour, 60 if selected else 30))
+            painter.fillRect(left, top, edge, height, colour)
+            painter.fillRect(left + width - edge, top, edge, height, colour)
+        if lane:
+            box = QRect(left, lane.top + 2, width, lane.height - 5)
+            painter.fillRect(box, colour)
+            if width > 2 and not selected:
+                painter.fillRect(box.adjusted(1, 1, -1, -1), tint(colour, 0.25 if segment.text else 0.06))
+            room = box.intersected(QRect(HEADER_WIDTH, box.top(), axis.pixels, box.height())).adjusted(
+                4, 0, -4, 0
+            )
+            if segment.text and room.width() > 24:
+                text, option = _caption(segment.text)
+                painter.setPen(theme.base if selected else theme.text)
+                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+                painter.drawText(QRectF(room), text, option)
+
+    def _paint_cursors(self, painter: QPainter, axis: Axis, area: QRect) -> None:
+        view, theme = self.view, colours()
+        if view.selection:
+            left, right = map(axis.x, view.selection)
+            painter.fillRect(left, area.top(), right - left, area.height(), translucent(theme.accent, 50))
+            for x in (left, right):
+                painter.fillRect(x, area.top(), 1, area.height(), theme.accent)
+        painter.fillRect(axis.x(view.cursor), area.top(), 1, area.height(), theme.text)
+        if view.playhead is not None:
+            painter.fillRect(axis.x(view.playhead), area.top(), 2, area.height(), theme.playhead)

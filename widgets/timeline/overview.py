@@ -1,0 +1,99 @@
+"""The whole recording in one strip, with the visible part marked. Click or drag to go there."""
+
+import numpy as np
+from PyQt6.QtCore import QRect, Qt, QTimer
+from PyQt6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
+from PyQt6.QtWidgets import QWidget
+
+from ...core.edit import Edit
+from ...core.time import clock
+from ..theme import colours, tint, translucent
+from ..view_state import ViewState
+from .axis import HEADER_WIDTH, Axis
+from .coverage import Coverage, retimed_lanes
+from .lanes import Lanes
+from .layout import shown_lanes
+from .waveform import envelope_image
+
+_SOUND_HEIGHT = 30
+_TURNS_HEIGHT = 16
+
+
+class Overview(QWidget):
+    def __init__(self, view: ViewState, coverage: Coverage, lanes: Lanes) -> None:
+        super().__init__()
+        self.view, self._coverage, self._lanes = view, coverage, lanes
+        self._picture: tuple[object, QImage] | None = None
+        self._playhead_x = 0
+        self.setFixedHeight(_SOUND_HEIGHT + _TURNS_HEIGHT + 1)
+        self.setAccessibleName("Overview")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        # One edit is too small to see here, so redrawing waits until the key press has been served.
+        self._soon = QTimer(self)
+        self._soon.setSingleShot(True)
+        self._soon.setInterval(250)
+        self._soon.timeout.connect(self._redraw)
+        view.edited.connect(self._on_edit)
+        view.audio_changed.connect(self._redraw)
+        view.arranged.connect(self._redraw)
+        view.scrolled.connect(self.update)
+        view.playhead_moved.connect(self._move_playhead)
+
+    @property
+    def axis(self) -> Axis:
+        return Axis(0, self.view.duration, self._lanes.axis.pixels)
+
+    def _on_edit(self, edit: Edit) -> None:
+        if retimed_lanes(edit):
+            self._soon.start()
+
+    def _redraw(self) -> None:
+        self._picture = None
+        self.update()
+
+    def _move_playhead(self) -> None:
+        if self.axis.x(self.view.now) != self._playhead_x or self.view.playhead is None:
+            self.update()
+
+    def _draw(self, axis: Axis) -> QImage:
+        view, theme = self.view, colours()
+        level = np.full(axis.pixels, np.nan, np.float32)
+        for channel in view.shown_channels():
+            if view.recording.available(channel.id):
+                low, high = view.recording.envelope(channel.id, 0, axis.end, axis.pixels)
+                level = np.fmax(level, np.maximum(-low, high) / max(view.recording.peak(channel.id), 0.05))
+        image = QImage(axis.pixels, self.height() - 1, QImage.Format.Format_RGB32)
+        image.fill(theme.base)
+        lanes = shown_lanes(view)[:_TURNS_HEIGHT]
+        each = min(4, _TURNS_HEIGHT // max(1, len(lanes)))
+        with QPainter(image) as painter:
+            painter.drawImage(0, 0, envelope_image(-level, level, _SOUND_HEIGHT, tint(theme.wave, 0.7)))
+            for number, lane in enumerate(lanes):
+                strip = self._coverage.strip(lane, axis, theme.speaker(view.transcript, lane[0]))
+                painter.drawImage(QRect(0, _SOUND_HEIGHT + number * each, axis.pixels, each), strip)
+        return image
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view, axis, theme = self.view, self.axis, colours()
+        made_for = axis, theme.base.rgb()
+        if self._picture is None or self._picture[0] != made_for:
+            self._picture = made_for, self._draw(axis)
+        with QPainter(self) as painter:
+            painter.setPen(theme.faint)
+            caption = f"Whole recording\n{clock(view.duration, 0)}"
+            painter.drawText(QRect(9, 0, HEADER_WIDTH, self.height()), Qt.AlignmentFlag.AlignVCenter, caption)
+            painter.drawImage(HEADER_WIDTH, 0, self._picture[1])
+            left = axis.x(view.start)
+            painter.setPen(theme.accent)
+            painter.setBrush(translucent(theme.accent, 45))
+            painter.drawRect(left, 0, max(3, axis.x(view.end) - left - 1), self.height() - 2)
+            self._playhead_x = axis.x(view.now)
+            if view.playhead is not None:
+                painter.fillRect(self._playhead_x, 0, 1, self.height(), theme.playhead)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.position().x() >= HEADER_WIDTH:
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.view.show(self.axis.time(event.position().x()) - self.view.width // 2)

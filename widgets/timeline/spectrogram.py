@@ -1,0 +1,46 @@
+"""A wide-band spectrogram of what is on the screen."""
+
+from functools import cache
+
+import numpy as np
+from PyQt6.QtGui import QImage
+
+from ...audio.recording import Recording
+from ...core.time import SECOND
+from .axis import Axis
+from .waveform import indexed_image
+
+WIDEST = 60 * SECOND
+"""Beyond this a column spans several speech sounds, and the waveform says more."""
+_WINDOW_SECONDS = 0.008
+_TOP_HERTZ = 8000
+_RANGE_DB = 65
+
+
+@cache
+def _palette() -> list[int]:
+    from pyqtgraph import colormap  # A third of a second to import, so only when it is wanted.
+
+    scale = colormap.get("magma")
+    assert scale
+    return [colour.rgb() for colour in scale.getLookupTable(nPts=256, mode=scale.QCOLOR)]  # pyright: ignore
+
+
+def spectrogram_image(recording: Recording, channel: int, axis: Axis, height: int, scale: float) -> QImage:
+    rate = recording.rate(channel)
+    size = round(rate * _WINDOW_SECONDS)
+    margin = round(_WINDOW_SECONDS * SECOND)
+    samples, first = recording.samples(channel, axis.start - margin, axis.end + margin)
+    samples = np.pad(samples, size)
+    centres = axis.start - first + (np.arange(axis.pixels) + 0.5) * axis.width / axis.pixels
+    starts = np.clip((centres * rate / SECOND).astype(int) + size // 2, 0, len(samples) - size)
+    frames = np.lib.stride_tricks.sliding_window_view(samples, size)[starts] * np.hanning(size).astype(
+        np.float32
+    )
+    points = 1 << (size - 1).bit_length()
+    spectrum = np.abs(np.fft.rfft(frames, points)[:, : points * min(_TOP_HERTZ, rate // 2) // rate + 1])
+    decibels = 20 * np.log10(spectrum * (scale * 8 / size) + 1e-9)
+    levels = np.clip(255 + decibels * (255 / _RANGE_DB), 0, 255).astype(np.uint8)
+    return indexed_image(
+        levels.T[np.linspace(levels.shape[1] - 1, 0, height).round().astype(int)], _palette()
+    )

@@ -1,0 +1,64 @@
+"""Pictures of sound. They are filled in as arrays, which is many times quicker than drawing lines."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PyQt6.QtCore import QPointF, Qt
+from PyQt6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+
+from ...audio.recording import Recording
+from ...core.time import SECOND
+from ..theme import colours, tint
+from .axis import Axis
+
+
+def indexed_image(pixels: NDArray[np.uint8], table: list[int]) -> QImage:
+    height, width = pixels.shape
+    image = QImage(pixels.tobytes(), width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable(table)
+    return image.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def envelope_image(low: np.ndarray, high: np.ndarray, height: int, colour: QColor) -> QImage:
+    """Columns between -1 and 1. Where they are NaN nothing is drawn."""
+    middle = (height - 1) / 2
+    known = ~np.isnan(high)
+    top = np.where(known, np.clip(middle - high * middle, 0, height - 1) + 0.5, height).astype(np.int16)
+    bottom = np.where(known, np.clip(middle - low * middle, 0, height - 1) + 0.5, 0).astype(np.int16)
+    rows = np.arange(height, dtype=np.int16)[:, None]
+    mask = (rows >= top) & (rows <= bottom)
+    return indexed_image(mask.view(np.uint8), [colours().base.rgb(), colour.rgb()])
+
+
+def waveform_image(
+    recording: Recording, channel: int, axis: Axis, height: int, scale: float, heard: bool
+) -> QImage:
+    colour = colours().wave if heard else tint(colours().wave, 0.35)
+    rate = recording.rate(channel)
+    if axis.width * rate > axis.pixels * SECOND:
+        low, high = recording.envelope(channel, axis.start, axis.end, axis.pixels)
+        # Reaching to the next column joins the trace up when a column holds only a few samples.
+        low, high = (
+            np.minimum(low, np.append(high[1:], low[-1])),
+            np.maximum(high, np.append(low[1:], high[-1])),
+        )
+        return envelope_image(low * scale, high * scale, height, colour)
+    step = SECOND // rate
+    samples, first = recording.samples(channel, axis.start - step, axis.end + 2 * step)
+    points = QPolygonF()
+    points.resize(len(samples))
+    if len(samples) and (memory := points.data()):
+        memory.setsize(16 * len(samples))
+        xy = np.frombuffer(memory, np.float64).reshape(-1, 2)  # pyright: ignore[reportCallIssue, reportArgumentType]
+        xy[:, 0] = (first - axis.start + np.arange(len(samples)) * SECOND / rate) * axis.pixels / axis.width
+        xy[:, 1] = (1 - np.clip(samples * scale, -1, 1)) * (height - 1) / 2
+    image = QImage(axis.pixels, height, QImage.Format.Format_RGB32)
+    image.fill(colours().base)
+    with QPainter(image) as painter:
+        painter.setPen(tint(colours().wave, 0.25))
+        painter.drawLine(QPointF(0, height / 2), QPointF(axis.pixels, height / 2))
+        painter.setPen(colour)
+        painter.drawPolyline(points)
+        if len(samples) * 8 < axis.pixels:
+            painter.setPen(QPen(colour, 4, cap=Qt.PenCapStyle.SquareCap))
+            painter.drawPoints(points)
+    return image

@@ -1,0 +1,1 @@
+"""The transcript as a conversation that is typed into directly."""

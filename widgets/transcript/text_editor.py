@@ -1,0 +1,140 @@
+"""The text box of the current segment."""
+
+from PyQt6.QtCore import QEvent, QMimeData, Qt, QTimer, pyqtSignal
+from PyQt6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence, QTextCursor
+from PyQt6.QtWidgets import QFrame, QTextEdit, QWidget
+
+from ...core.bidi import Shown, from_qt, qt_length
+from ...core.text import clean
+from .text_layout import direction, text_option
+
+_COMMAND_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+_VERTICAL = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+
+
+class TextEditor(QTextEdit):
+    """Positions given to and taken from this class count characters of the stored text."""
+
+    typed = pyqtSignal(str)
+    stepped_out = pyqtSignal(int)
+    """Up was pressed on the first line (-1), or Down on the last (1)."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.text = ""
+        self._quiet = False
+        self._composing = ""
+        self.setAccessibleName("Text of the current segment")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAcceptRichText(False)
+        self.setAcceptDrops(False)
+        self.setUndoRedoEnabled(False)
+        self.setPlaceholderText("Type what you hear")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setCursorWidth(2)
+        document = self.document()
+        assert document
+        self.page = document
+        self.page.setDocumentMargin(0)
+        # The document must not be changed from inside its own signal.
+        self._later = QTimer(self)
+        self._later.setSingleShot(True)
+        self._later.timeout.connect(self._add_marks)
+        self.textChanged.connect(self._report)
+
+    def load(self, text: str, caret: int | None = None) -> None:
+        self.text = clean(text)
+        caret = len(self.text) if caret is None else caret
+        self._display(caret, caret)
+
+    def selection(self) -> tuple[int, int]:
+        """The anchor and the caret."""
+        cursor, shown = self.textCursor(), self.page.toRawText()
+        return from_qt(shown, cursor.anchor()), from_qt(shown, cursor.position())
+
+    def select(self, anchor: int, caret: int) -> None:
+        self._display(anchor, caret)
+
+    def finish_composing(self) -> None:
+        """Keeps what an input method is still composing, even if the method drops it when asked to commit."""
+        pending, method = self._composing, QGuiApplication.inputMethod()
+        if not pending or not method:
+            return
+        method.commit()
+        if self._composing:
+            method.reset()
+            event = QInputMethodEvent()
+            event.setCommitString(pending)
+            self.inputMethodEvent(event)
+
+    def _display(self, anchor: int, caret: int, marks: bool = True) -> None:
+        shown = Shown(self.text)
+        wanted = shown.text if marks else shown.plain
+        cursor = self.textCursor()
+        self._quiet = True
+        if wanted != self.page.toRawText():
+            cursor.select(QTextCursor.SelectionType.Document)
+            cursor.insertText(wanted)
+        block = cursor.blockFormat()
+        if block.layoutDirection() != direction(shown):
+            block.setLayoutDirection(direction(shown))
+            block.setAlignment(text_option(shown).alignment())
+            cursor.setBlockFormat(block)
+        for index, mode in (
+            (anchor, QTextCursor.MoveMode.MoveAnchor),
+            (caret, QTextCursor.MoveMode.KeepAnchor),
+        ):
+            cursor.setPosition(shown.to_qt(index) if marks else qt_length(shown.plain[:index]), mode)
+        self.setTextCursor(cursor)
+        self._quiet = False
+
+    def _report(self) -> None:
+        text = clean(self.page.toRawText())
+        if not self._quiet and text != self.text:
+            self.text = text
+            self._later.start()
+            self.typed.emit(text)
+
+    def _add_marks(self) -> None:
+        self._later.stop()
+        if not self._composing:
+            self._display(*self.selection())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            standard = QKeySequence.StandardKey
+            if event.key() in _COMMAND_KEYS or event.matches(standard.Undo) or event.matches(standard.Redo):
+                event.ignore()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _COMMAND_KEYS:
+            return
+        if step := _VERTICAL.get(Qt.Key(event.key())):
+            move = QTextCursor.MoveOperation.Down if step > 0 else QTextCursor.MoveOperation.Up
+            if (
+                not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+                and not self.textCursor().movePosition(move)
+            ):
+                self.stepped_out.emit(step)
+                return
+        # Keys act on the text without its invisible marks, so that none is stepped over or deleted.
+        elif not self._composing and self.page.toRawText() != self.text:
+            self._display(*self.selection(), marks=False)
+        super().keyPressEvent(event)
+        self._add_marks()
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self._composing = event.preeditString()
+        super().inputMethodEvent(event)
+        self._add_marks()
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(clean(source.text()))
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        data = QMimeData()
+        data.setText(clean(self.textCursor().selectedText()))
+        return data

@@ -1,0 +1,206 @@
+"""What the user is looking at and pointing to. All views of one document share it; none of it is saved."""
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from ..audio.recording import Recording
+from ..core.edit import Edit
+from ..core.intervals import Span
+from ..core.model import Channel, Segment, Speaker
+from ..core.time import MILLISECOND, SECOND, Time
+from ..core.transcript import Transcript, position, segments_in, time_order
+
+NARROWEST: Time = 2 * MILLISECOND
+
+
+class ViewState(QObject):
+    edited = pyqtSignal(Edit)
+    scrolled = pyqtSignal()
+    pointed = pyqtSignal()
+    """The cursor or the selected stretch of sound changed."""
+    chosen = pyqtSignal()
+    """The current segment, the selected segments, the current speaker or the current channel changed."""
+    arranged = pyqtSignal()
+    """Which lanes and rows are shown or heard changed."""
+    audio_changed = pyqtSignal()
+    playhead_moved = pyqtSignal()
+
+    def __init__(self, transcript: Transcript, recording: Recording, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.transcript = transcript
+        self.recording = recording
+        self.start: Time = 0
+        self.width: Time = min(20 * SECOND, self.duration)
+        self.cursor: Time = 0
+        self.playhead: Time | None = None
+        self.selection: Span | None = None
+        self.current_id: int | None = None
+        self.selected_ids: set[int] = set()
+        self.speaker = next((speaker.name for speaker in transcript.ordered_speakers()), "")
+        self.channel = min(transcript.channels, default=0)
+        self.one_speaker = False
+        self.muted: set[int] = set()
+        self.soloed: set[int] = set()
+        self.magnified: dict[int, float] = {}
+        self.spectrogram = False
+        self.read_only = False
+        self._rows: list[Segment] | None = None
+        transcript.listeners.append(self._follow)
+
+    @property
+    def duration(self) -> Time:
+        last = max((segment.end for segment in self.transcript.segments[-50:]), default=0)
+        return max(self.recording.duration, last) or SECOND
+
+    @property
+    def end(self) -> Time:
+        return self.start + self.width
+
+    @property
+    def now(self) -> Time:
+        """Where a command acts: what is being heard, or else the cursor."""
+        return self.cursor if self.playhead is None else self.playhead
+
+    @property
+    def current(self) -> Segment | None:
+        return None if self.current_id is None else self.transcript.by_id.get(self.current_id)
+
+    @property
+    def selected(self) -> list[Segment]:
+        return sorted((self.transcript.by_id[number] for number in self.selected_ids), key=time_order)
+
+    @property
+    def rows(self) -> list[Segment]:
+        """The segments on show, in time order."""
+        if not self.one_speaker:
+            return self.transcript.segments
+        if self._rows is None:
+            self._rows = [segment for segment in self.transcript.segments if segment.speaker == self.speaker]
+        return self._rows
+
+    @property
+    def current_row(self) -> int | None:
+        return position(self.rows, current) if (current := self.current) else None
+
+    def segments_between(self, start: Time, end: Time) -> list[Segment]:
+        found = self.transcript.overlapping(start, end)
+        return (
+            [segment for segment in found if segment.speaker == self.speaker] if self.one_speaker else found
+        )
+
+    def shown_channels(self) -> list[Channel]:
+        channels = self.transcript.channels
+        speaker = self.transcript.speakers.get(self.speaker)
+        if self.one_speaker and speaker and speaker.channel in channels:
+            return [channels[speaker.channel]]
+        return [channel for channel in self.transcript.ordered_channels() if not channel.hidden]
+
+    def heard_channels(self) -> list[int]:
+        shown = [channel.id for channel in self.shown_channels()]
+        soloed = [number for number in shown if number in self.soloed]
+        return soloed or [number for number in shown if number not in self.muted]
+
+    def show(self, start: Time, width: Time | None = None) -> None:
+        duration = self.duration
+        width = max(NARROWEST, min(self.width if width is None else width, duration))
+        start = max(0, min(start, duration - width))
+        if (start, width) != (self.start, self.width):
+            self.start, self.width = start, width
+            self.scrolled.emit()
+
+    def zoom(self, factor: float, about: Time) -> None:
+        """`about` stays where it is on the screen."""
+        width = max(NARROWEST, min(round(self.width / factor), self.duration))
+        self.show(about - round((about - self.start) * width / self.width), width)
+
+    def reveal(self, start: Time, end: Time) -> None:
+        """Scrolls only when it must, because a view that jumps tires the eyes."""
+        too_long = end - start > self.width * 0.8
+        if not self.start <= start <= self.end or (end > self.end and not too_long):
+            self.show(start - self.width // 8)
+
+    def point(self, cursor: Time, selection: Span | None = None) -> None:
+        duration = self.duration
+        self.cursor = max(0, min(cursor, duration))
+        start, end = sorted(max(0, min(edge, duration)) for edge in selection or (0, 0))
+        self.selection = (start, end) if start < end else None
+        self.pointed.emit()
+
+    def set_read_only(self, read_only: bool) -> None:
+        self.read_only = read_only
+        self.chosen.emit()
+
+    def set_playhead(self, time: Time | None) -> None:
+        self.playhead = time
+        self.playhead_moved.emit()
+
+    def choose(self, segment: Segment | None, also: set[int] | None = None) -> None:
+        """Makes a segment the one that is typed into. The current speaker stays as it is."""
+        if segment and self.one_speaker and segment.speaker != self.speaker:
+            self.set_one_speaker(segment.speaker in self.transcript.speakers, segment.speaker)
+        self.current_id = segment.id if segment else None
+        self.selected_ids = {segment.id, *(also or ())} if segment else set()
+        self.chosen.emit()
+
+    def toggle_selected(self, segment: Segment) -> None:
+        chosen = self.selected_ids ^ {segment.id}
+        others = (other for other in self.selected if other.id in chosen)
+        self.choose(segment if segment.id in chosen else next(others, None), chosen)
+
+    def select_up_to(self, segment: Segment) -> None:
+        first, last = sorted((position(self.rows, segment), position(self.rows, self.current or segment)))
+        self.choose(segment, self.selected_ids | {row.id for row in self.rows[first : last + 1]})
+
+    def pick_speaker(self, name: str) -> None:
+        self.speaker = name
+        speaker = self.transcript.speakers.get(name)
+        if speaker and speaker.channel is not None:
+            self.channel = speaker.channel
+        if self.one_speaker:
+            self._rearrange()
+        self.chosen.emit()
+
+    def pick_channel(self, number: int) -> None:
+        """Turning to a microphone turns to its wearer too."""
+        self.channel = number
+        wearers = [
+            speaker.name for speaker in self.transcript.ordered_speakers() if speaker.channel == number
+        ]
+        if wearers and self.speaker not in wearers and not self.one_speaker:
+            self.speaker = wearers[0]
+        self.chosen.emit()
+
+    def set_one_speaker(self, alone: bool, name: str) -> None:
+        self.one_speaker = alone
+        self.pick_speaker(name if alone else self.speaker)
+        self._rearrange()
+
+    def _rearrange(self) -> None:
+        self._rows = None
+        self._forget_unseen()
+        self.arranged.emit()
+
+    def _forget_unseen(self) -> None:
+        segments = self.transcript.by_id
+        self.selected_ids = {
+            number
+            for number in self.selected_ids
+            if number in segments and (not self.one_speaker or segments[number].speaker == self.speaker)
+        }
+        if self.current_id not in self.selected_ids:
+            self.current_id = None
+
+    def _follow(self, edit: Edit) -> None:
+        self._rows = None
+        changed = edit.removed + edit.added
+        if self.speaker not in self.transcript.speakers:
+            heirs = [item for item in edit.added if isinstance(item, Speaker)]
+            self.speaker = next((heir.name for heir in heirs or self.transcript.ordered_speakers()), "")
+        if any(isinstance(item, Channel) for item in changed):
+            self.recording.set_channels(self.transcript.channels.values())
+            if self.channel not in self.transcript.channels:
+                self.channel = min(self.transcript.channels, default=0)
+            self.audio_changed.emit()
+        self._forget_unseen()
+        self.edited.emit(edit)
+        if len(segments_in(changed)) < len(changed):
+            self.arranged.emit()
