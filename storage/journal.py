@@ -21,6 +21,7 @@ from ..core.edit import Edit, key
 from ..core.model import Item
 from .atomic import cause
 from .origin import Origin
+from .shelf import next_file, numbered_files
 
 SYNC_EVERY = 1.0
 _HEAD = struct.Struct("<II")  # A record's length and checksum.
@@ -94,8 +95,7 @@ def unpack(data: bytes) -> Iterator[Record]:
 
 
 def journals(shelf: Path) -> list[Path]:
-    """Oldest first."""
-    return sorted(shelf.glob(f"{'[0-9]' * 9}.journal"))
+    return numbered_files(shelf, ".journal")
 
 
 def recover(shelf: Path) -> tuple[Recovery | None, list[Path]]:
@@ -133,9 +133,9 @@ class Journal:
     """What cannot be written waits in memory and is tried again, and `problem` says why."""
 
     def __init__(self, shelf: Path, start: Start, values: bytes) -> None:
-        self.problem = ""
+        self._failure, self._gone = "", False
         self._older = journals(shelf)
-        self._path = shelf / f"{int(self._older[-1].stem) + 1 if self._older else 1:09}.journal"
+        self._path = next_file(shelf, ".journal")
         self._previous: Journal | None = None
         self._file: io.FileIO | None = None
         self._waiting = bytearray(_pack(start) + values)
@@ -144,6 +144,11 @@ class Journal:
         self._closed = threading.Event()
         self._syncer = threading.Thread(target=self._keep_synced, name="journal", daemon=True)
         self.sync()
+
+    @property
+    def problem(self) -> str:
+        why = self._failure or ("the journal has been removed" if self._gone else "")
+        return why and f"Unsaved work is not protected in {self._path.parent}: {why}. Save often."
 
     def take_over(self, previous: "Journal | None" = None, edits: Iterable[Edit] = ()) -> None:
         """Becomes the journal that counts. `edits` were made since its values were taken."""
@@ -169,7 +174,7 @@ class Journal:
                 os.fsync(self._file.fileno())
         except OSError as error:
             self._unsynced = True
-            self._report(error)
+            self._failure = cause(error)
             return False
         return not self._waiting
 
@@ -198,18 +203,14 @@ class Journal:
             while self._waiting:
                 del self._waiting[: os.write(self._file.fileno(), self._waiting)]
                 self._unsynced = True
-            self.problem = ""
+            self._failure = ""
         except OSError as error:
-            self._report(error)
-
-    def _report(self, error: OSError) -> None:
-        self.problem = (
-            f"Unsaved work is not protected: {self._path.parent} cannot be written ({cause(error)})."
-        )
+            self._failure = cause(error)
 
     def _keep_synced(self) -> None:
         while True:
             self.settle()
+            self._gone = bool(self._file) and not os.path.lexists(self._path)
             if self._closed.wait(SYNC_EVERY):
                 return
 

@@ -76,9 +76,16 @@ class Linker:
         for number, file in enumerate(files):
             self._open(file, lambda share, number=number: self._progress((number + share) / len(files)))
         names = Names(files)
-        for name, channels in self._loose_by_hint().items():
-            if matches := names.matching(name):
-                self._bind_all(channels, matches[0])
+        groups = self._loose_by_hint()
+        for name, channels in groups.items():
+            for file in names.matching(name)[:1]:
+                others = [other for other in files if other != file]
+                if len(groups) == 1 and self._tracks[file] < len(channels) <= sum(
+                    map(self._tracks.__getitem__, others)
+                ):
+                    files = [*others, file]  # The namesake is a mix, given along with the microphones.
+                else:
+                    self._bind_all(channels, file)
         self._bind_by_position(files)
 
     def search(self, folder: Path, fallback: str = "") -> None:
@@ -127,6 +134,7 @@ class Linker:
             audio = open_audio(file, cache_folder(), progress)
             self._tracks[file] = audio.tracks
             audio.close()
+            progress(1)
 
     def _try(self, channels: list[Channel], file: Path | None) -> None:
         """Audio that nobody asked for by name must not keep the transcript from opening."""

@@ -93,7 +93,8 @@ def load(path: Path, sources: dict[Path, Source]) -> Draft:
         if recovery and recovery.start.unsaved:
             draft.keepsakes.insert(0, Keepsake("Unsaved work", "rescued", recovery.items))
             draft.notices.append(
-                f"{path.name} has changed since you left unsaved work in it. That work is kept as an earlier version."
+                f"{path.name} has changed since you left unsaved work in it. "
+                "That work is kept as an earlier version."
             )
     if fault:
         draft.unsaved, draft.recovered = True, False
@@ -146,14 +147,15 @@ def _follow_tdf(draft: Draft, tdf: Source) -> None:
     if tdf.digest not in {*draft.known, draft.origin.sources.get(name)}:
         if tdf.format != "tdf" or not about_the_same(transcript, tdf.transcript):
             raise OpenError(f"{name} has been replaced by another transcript")
-        changed = f"{name} was changed by another program. Its changes are shown"
         if draft.unsaved:
             draft.keepsakes.append(Keepsake("Unsaved work", "rescued", transcript.items()))
-            draft.notices.append(f"{changed}; your unsaved work is kept as an earlier version.")
-        else:
-            draft.keepsakes.append(Keepsake(f"Before {name} changed", "rescued", transcript.items()))
-            draft.notices.append(f"{changed}; your last save is kept as an earlier version.")
+        count = len(transcript.segments)
         transcript.apply(companion.outside_changes(transcript, tdf.transcript, name))
+        draft.notices.append(
+            f"{name} was changed by another program, and is shown as it is now: "
+            f"{len(transcript.segments)} segments, where you had {count}. "
+            f"Your {'unsaved work' if draft.unsaved else 'last save'} is kept as an earlier version."
+        )
         draft.unsaved, draft.recovered = True, False
     draft.origin = draft.origin.having(name, tdf.digest)
     draft.known.add(tdf.digest)

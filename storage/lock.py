@@ -35,11 +35,15 @@ class Holder(msgspec.Struct, frozen=True):
         return f"{self.user} on {self.host}, since {datetime.fromtimestamp(self.since):%Y-%m-%d %H:%M}"
 
 
+def lock_file(document: Path) -> Path:
+    return document.with_name(f".{document.name}.lock")
+
+
 class Lock:
     def __init__(self, document: Path) -> None:
         self.document = Path(os.path.realpath(document))
         # The second file guards the journal where the document's folder cannot be written.
-        self._files = (self.document.with_name(f".{self.document.name}.lock"), shelf_for(document) / "lock")
+        self._files = (lock_file(self.document), shelf_for(document) / "lock")
         pid = os.getpid()
         self._me = Holder(
             login_name(), socket.gethostname(), pid, _started(pid) or 0, time.time(),

@@ -18,7 +18,7 @@ from .linking import Linker, hint, home_microphones, is_linked, missing_audio
 from .linking import add_audio as add_audio
 from .linking import relink as relink
 from .loading import Draft, Keepsake, Source, load, stamp
-from .lock import Lock
+from .lock import Lock, lock_file
 from .origin import OpenError, checked_path
 from .recordings import WhichRecordings as WhichRecordings
 from .recordings import about_the_same, choose, joining, only, recordings_of
@@ -97,6 +97,9 @@ class _Opening:
             if exists(path):
                 self.notices.append(f"Resumed {path.name}, which you saved earlier from these files.")
             return path, before, draft
+        for candidate in free:  # Someone may have begun, with the files in another order, and not saved yet.
+            if exists(lock_file(candidate[0])):
+                return candidate
         if (usual := self.named_after[0].with_suffix(".scribe")) != free[0][0]:
             self.notices.append(f"{usual.name} holds other work, so this is saved as {free[0][0].name}.")
         return free[0]
@@ -163,6 +166,12 @@ class _Opening:
         if not resumed and len(taken) == 1 and taken[0].format == "tdf":
             draft.origin = replace(draft.origin, tdf=taken[0].path.name)
             draft.known |= set(draft.origin.sources.values())
+        elif tdfs := [
+            source.path.name
+            for source in taken
+            if source.format == "tdf" and source.path.name != draft.origin.tdf
+        ]:
+            draft.notices.append(f"Several transcripts are open as one, so Save leaves {tdfs[0]} as it is.")
         draft.unsaved |= resumed and bool(taken or self.audio and linking)
         draft.notices += linker.problems + missing_audio(transcript)
         return draft
@@ -205,7 +214,7 @@ class _Opening:
             transcript.apply(joining(transcript, rows))
         else:
             draft.transcript = rows
-        if known or origin.recordings or len(chosen) < len(recordings_of(source.transcript)):
+        if origin.recordings or not origin.sources and len(chosen) < len(recordings_of(source.transcript)):
             draft.origin = replace(draft.origin, recordings=(*origin.recordings, *chosen))
         draft.origin = draft.origin.having(name, source.part(draft.origin.recordings).digest)
         if name == origin.tdf:

@@ -31,17 +31,15 @@ def destination(target: Path, path: Path, origin: Origin) -> tuple[Path, Origin]
     if target == path or origin.tdf and target == path.with_name(origin.tdf):
         return path, origin
     suffix = target.suffix.lower()
-    if suffix == ".tdf":
-        # The former TDF must not resume a document that no longer writes to it.
-        sources = {name: digest for name, digest in origin.sources.items() if name != origin.tdf}
-        return target.with_suffix(".scribe"), Origin(sources, target.name)
-    if suffix != ".scribe":
+    if suffix not in (".scribe", ".tdf"):
         if registry.for_suffix(target):
-            raise SaveError(
-                f"Cannot save as {target.name}: save as .scribe or .tdf, or export to that format."
-            )
-        return destination(target.with_name(f"{target.name}.scribe"), path, origin)
-    return target, replace(origin, tdf="")
+            raise SaveError(f"Cannot save as {target.name}: choose .scribe or .tdf, or export instead.")
+        return destination(Path(f"{target}.scribe"), path, origin)
+    # The former TDF must not resume a document that no longer writes to it.
+    origin = replace(origin, tdf="", sources={n: d for n, d in origin.sources.items() if n != origin.tdf})
+    if suffix == ".tdf":
+        return target.with_suffix(".scribe"), replace(origin, tdf=target.name)
+    return target, origin
 
 
 def plan(path: Path, items: list[Item], origin: Origin, known: set[str]) -> Plan:

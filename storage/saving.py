@@ -24,7 +24,7 @@ class Conflict(SaveError):
 
 
 class Save:
-    """One save: `run` on any thread, then `finish` on the document's. After an error there is nothing to do."""
+    """One save: `run` on any thread, then `finish` on the document's. An error needs no cleaning up."""
 
     def __init__(self, document: "Document", target: Path, overwrite: bool) -> None:
         self.path, self._origin = destination(target, document.path, document._origin)
@@ -59,7 +59,7 @@ class Save:
         if old_lock is not self._lock:
             journal.settle()  # The old journal has to be gone before anyone else opens the old name.
             old_lock.release()
-        if self._moving and not exists(old_path) and not document.read_only:
+        if self._moving and not (exists(old_path) or document.tdf or document.read_only):
             set_successor(old_path, self.path)
         document.path, document.holder, document.dirty = self.path, "", bool(self.later_edits)
         document._origin, document._known = written.origin, written.digests

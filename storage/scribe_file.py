@@ -10,7 +10,7 @@ from ..core.edit import Edit
 from ..core.model import Channel, Item, Property, replace
 from ..core.transcript import Transcript
 from ..formats.scribe import write_items
-from .origin import Origin
+from .origin import Origin, digest_of, read_bytes
 
 _ORIGIN, _NAME = "document.origin", "document.name"
 
@@ -40,7 +40,7 @@ def take_origin(path: Path, transcript: Transcript) -> Origin:
         return origin
     # Renamed or copied. A copy must not go on rewriting the TDF of the original.
     renamed = path.with_suffix(tdf.suffix)
-    if not renamed.is_file():
+    if not renamed.is_file() or digest_of(read_bytes(renamed)) != origin.sources[origin.tdf]:
         return Origin()
     return Origin({renamed.name: origin.sources[origin.tdf]}, renamed.name, origin.recordings)
 

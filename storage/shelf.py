@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,6 +24,20 @@ def shelf_for(document: Path) -> Path:
     # Grouped by name, so that a moved document has few shelves to look through.
     name, place = (hashlib.sha256(os.fsencode(part)).hexdigest()[:16] for part in (real.name, real.parent))
     return state_folder() / "documents" / name / place
+
+
+def numbered_files(shelf: Path, suffix: str) -> list[Path]:
+    """Oldest first."""
+    try:
+        return sorted(shelf.glob("[0-9]" * 20 + suffix))
+    except OSError:
+        return []
+
+
+def next_file(shelf: Path, suffix: str) -> Path:
+    """Named after the time, but last in order even when the clock has been set back."""
+    numbers = [int(file.stem) + 1 for file in numbered_files(shelf, suffix)[-1:]]
+    return shelf / f"{max([time.time_ns(), *numbers]):020}{suffix}"
 
 
 def set_landmark(document: Path, file: Path) -> None:

@@ -1,7 +1,6 @@
 """Earlier versions of a document: compressed, private, and fewer the older they are."""
 
 import gzip
-import shutil
 import time
 import zlib
 from collections.abc import Sequence
@@ -14,9 +13,10 @@ import msgspec
 
 from ..core.model import Item, Segment
 from ..core.transcript import Transcript
-from .atomic import SaveError, cause, write_atomically
+from .atomic import SaveError, write_atomically
 from .journal import Values, pack_values, unpack
 from .origin import OpenError, Origin
+from .shelf import next_file, numbered_files
 
 RECENT = 20
 """So many of the newest saves are all kept, and as many rescues."""
@@ -51,7 +51,7 @@ class Version(msgspec.Struct, frozen=True, omit_defaults=True):
 def versions_in(shelf: Path) -> list[Version]:
     """Newest first. Reads only each file's first line."""
     found = []
-    for file in sorted(shelf.glob(f"{'[0-9]' * 20}.version"), reverse=True):
+    for file in reversed(numbered_files(shelf, ".version")):
         with suppress(OSError, msgspec.DecodeError, UnicodeError), file.open("rb") as lines:
             version = msgspec.json.decode(lines.readline(), type=Version)
             found.append(msgspec.structs.replace(version, file=str(file)))
@@ -77,9 +77,7 @@ def keep(
         datetime.now().astimezone(), title, len(texts), words, reason, digest, origin or Origin()
     )
     data = msgspec.json.encode(version) + b"\n" + zlib.compress(packed or pack_values(items), 1)
-    # Stays in order when the clock is set back.
-    number = max(time.time_ns(), int(Path(earlier[0].file).stem) + 1 if earlier else 0)
-    write_atomically(shelf / f"{number:020}.version", data)
+    write_atomically(next_file(shelf, ".version"), data)
     with suppress(OSError):
         for old in surplus(versions_in(shelf), time.time()):
             Path(old.file).unlink()
@@ -111,8 +109,7 @@ def surplus(versions: list[Version], now: float) -> list[Version]:
 
 
 def copy_versions(source: Path, target: Path) -> None:
-    for version in versions_in(source):
-        try:
-            shutil.copy(version.file, target)
-        except OSError as error:
-            raise SaveError(f"Cannot keep earlier versions in {target}: {cause(error)}.") from error
+    """As far as there is room: a full disk is a common reason for Save As."""
+    for file in numbered_files(source, ".version"):
+        with suppress(OSError, SaveError):
+            write_atomically(target / file.name, file.read_bytes())
