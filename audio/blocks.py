@@ -9,7 +9,13 @@ from .files import AudioFile
 
 BLOCK = 16384
 """Frames decoded at a time."""
+BINNED_BLOCK = 4 * BLOCK
+"""Binned views are wide, and small blocks would cost more to fetch than to decode."""
 MAX_BYTES = 40 * 2**20
+
+
+def _block_frames(step: int) -> int:
+    return BLOCK if step == 1 else BINNED_BLOCK
 
 
 class Blocks:
@@ -26,7 +32,7 @@ class Blocks:
         With a `step`, the two rows of lowest and highest values in bins of that many samples,
         which `first` and `last` then count.
         """
-        size = BLOCK // step
+        size = _block_frames(step) // step
         numbers = range(first // size, max(first, last - 1) // size + 1)
         parts = [self._block(file, number, step)[track] for number in numbers]
         parts[-1] = parts[-1][..., : last - numbers[-1] * size]
@@ -44,13 +50,15 @@ class Blocks:
             if (block := self._kept.get(key)) is not None:
                 self._kept.move_to_end(key)
                 return block
-        frames = file.read(number * BLOCK, BLOCK)
+        count = _block_frames(step)
+        frames, full_scale = file.read_narrow(number * count, count)
         if step == 1:
-            block = np.ascontiguousarray(frames.T)
+            block = np.ascontiguousarray(frames.T, np.float32)
         else:
             # NumPy is far quicker across rows than along many short ones.
             bins = np.ascontiguousarray(frames.reshape(-1, step, file.tracks).transpose(1, 2, 0))
-            block = np.stack([bins.min(axis=0), bins.max(axis=0)], axis=1)
+            block = np.array([bins.min(axis=0), bins.max(axis=0)], np.float32).swapaxes(0, 1)
+        block /= full_scale
         # Silence that stands for a file on a lost drive must not outlast the drive's return.
         if not file.failed_reads or file.path.exists():
             self._keep(key, block)

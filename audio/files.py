@@ -23,6 +23,7 @@ MAX_HOURS = 100
 
 _SALVAGE_FRAMES = 4096
 _UNKNOWN_LENGTH = 2**62
+_NARROW = {"PCM_16", "PCM_S8", "PCM_U8", "ULAW", "ALAW"}
 _PLAIN = {"PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE", "ULAW", "ALAW"}
 
 
@@ -72,6 +73,12 @@ class AudioFile:
             where = self._clock(first + int(finite.all(axis=1).argmin()))
             self._fail(f"is damaged at {where}; samples that are not numbers are silent.")
         return out
+
+    def read_narrow(self, first_frame: int, count: int) -> tuple[np.ndarray, float]:
+        """Like `read`, but as integers where they lose nothing, which is quicker. Also gives full scale."""
+        if self.subtype in _NARROW:
+            return self.read(first_frame, count, np.int16), 32768.0
+        return self.read(first_frame, count), 1.0
 
     def close(self) -> None:
         with self._lock:

@@ -77,11 +77,9 @@ class Peaks:
         """Every level of the chunk that starts at frame `first`. Any thread may call this."""
         file = self.file
         count = min(self.chunk, -(-(file.frames - first) // FINE) * FINE)
-        narrow = file.subtype in ("PCM_16", "PCM_S8", "PCM_U8", "ULAW", "ALAW")
-        frames = file.read(first, count, np.int16 if narrow else np.float32)
+        frames, full_scale = file.read_narrow(first, count)
         fine = np.stack([_per_bin(np.minimum, frames), _per_bin(np.maximum, frames)], -1, dtype=np.float32)
-        if narrow:
-            fine /= 32768
+        fine /= full_scale
         middle = _coarsen(fine, MIDDLE // FINE)
         return {FINE: fine, MIDDLE: middle, COARSE: _coarsen(middle, COARSE // MIDDLE)}
 

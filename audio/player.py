@@ -19,6 +19,8 @@ TICK_SECONDS = 0.01
 IDLE_SECONDS = 30.0
 """An open device costs a little CPU, so it is closed after this long without sound."""
 SWITCH_SECONDS = 0.0005
+HEAD_START_SECONDS = 0.004
+"""The longest that `play` stands back for the first sound to be mixed, ahead of the caller's drawing."""
 
 
 @dataclass(eq=False)
@@ -61,6 +63,7 @@ class Player:
         self._opening_since: float | None = None
         self._warm = self._closed = False
         self._wake = threading.Event()
+        self._served = threading.Event()
         self._thread = threading.Thread(target=self._run, name="player", daemon=True)
 
     @property
@@ -99,7 +102,9 @@ class Player:
         self._request = _Request(
             (start, max(start, end)), loop, start, active=end > start and not self._closed
         )
+        self._served.clear()
         self._signal()
+        self._served.wait(HEAD_START_SECONDS)
 
     def retime(self, start: Time, end: Time) -> None:
         """Moves the bounds of what is playing, without starting again."""
@@ -154,6 +159,8 @@ class Player:
                 self._problem = str(error) if isinstance(error, AudioError) else f"Playback failed: {error!r}"
                 request.halt()
                 self._close_device(request)
+            if request is self._request:
+                self._served.set()
             if request.active or request.playback:
                 self._wake.wait(TICK_SECONDS)
             elif not self._wake.wait(None if self._open_device is None else IDLE_SECONDS):

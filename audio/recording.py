@@ -49,6 +49,7 @@ class Recording:
     def __init__(self, cache: Path) -> None:
         self.cache = cache
         self.channels: dict[int, Channel] = {}
+        self.duration: Time = 0
         self._opened: dict[str, Peaks] = {}
         self._refused: dict[str, str] = {}
         # Files that channels no longer name stay open, because an undo may bring them back.
@@ -62,6 +63,7 @@ class Recording:
         for index, name in enumerate(names):
             progress(index / len(names))
             self._open(name, lambda share, index=index: progress((index + share) / len(names)))
+            self._measure()
         progress(1.0)
 
     def set_channels(self, channels: Iterable[Channel]) -> None:
@@ -72,6 +74,7 @@ class Recording:
                 self._open(path, no_progress)
         self._dropped = (self._dropped | before) - after
         self.channels = by_id
+        self._measure()
 
     def source(self, id: int) -> Source | None:
         channel = self.channels.get(id)
@@ -88,11 +91,6 @@ class Recording:
         """0 for a channel that is not available."""
         source = self.source(id)
         return source.file.rate if source else 0
-
-    @property
-    def duration(self) -> Time:
-        sources = filter(None, map(self.source, self.channels))
-        return max([0, *(source.time_of(source.file.frames) for source in sources)])
 
     @property
     def problems(self) -> dict[str, str]:
@@ -164,12 +162,17 @@ class Recording:
                 trim(self.cache)
 
     def close(self) -> None:
-        self.channels = {}
+        self.channels, self.duration = {}, 0
         for each in self._opened.copy().values():
             each.file.close()
             each.close()
         self._opened = {}
         self._blocks.clear()
+
+    def _measure(self) -> None:
+        """Views ask for the duration many times at each key press, so it is kept ready."""
+        sources = filter(None, map(self.source, self.channels))
+        self.duration = max([0, *(source.time_of(source.file.frames) for source in sources)])
 
     def _open(self, path: str, progress: Progress) -> None:
         self._dropped.discard(path)

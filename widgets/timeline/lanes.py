@@ -57,8 +57,10 @@ class Lanes(ScrollCanvas):
         view.edited.connect(self._on_edit)
         view.chosen.connect(self._reveal_channel)
         view.audio_changed.connect(self._painter.forget_sound)
-        for signal in (view.scrolled, view.pointed, view.chosen, view.audio_changed):
+        for signal in (view.chosen, view.audio_changed):
             signal.connect(self.canvas.update)
+        for signal in (view.scrolled, view.pointed):
+            signal.connect(self._update_beside_headers)
         view.playhead_moved.connect(self._move_playhead)
 
     @property
@@ -70,6 +72,9 @@ class Lanes(ScrollCanvas):
         self.bar.setPageStep(self.canvas.height())
         self.bar.setMaximum(max(0, self.rows.height - self.canvas.height()))
         self.canvas.update()
+
+    def _update_beside_headers(self) -> None:
+        self.canvas.update(HEADER_WIDTH, 0, self.canvas.width(), self.canvas.height())
 
     def _reveal_channel(self) -> None:
         for row in self.rows.channels:

@@ -38,8 +38,10 @@ def spectrogram_image(recording: Recording, channel: int, axis: Axis, height: in
         np.float32
     )
     points = 1 << (size - 1).bit_length()
-    spectrum = np.abs(np.fft.rfft(frames, points)[:, : points * min(_TOP_HERTZ, rate // 2) // rate + 1])
-    decibels = 20 * np.log10(spectrum * (scale * 8 / size) + 1e-9)
+    # With this norm NumPy stays in single precision, which is many times quicker.
+    spectrum = np.fft.rfft(frames, points, norm="forward")
+    shown = np.abs(spectrum[:, : points * min(_TOP_HERTZ, rate // 2) // rate + 1])
+    decibels = 20 * np.log10(shown * (scale * 8 * points / size) + 1e-9)
     levels = np.clip(255 + decibels * (255 / _RANGE_DB), 0, 255).astype(np.uint8)
     return indexed_image(
         levels.T[np.linspace(levels.shape[1] - 1, 0, height).round().astype(int)], _palette()
