@@ -7,9 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..audio.files import is_audio
+from ..core.edit import Edit
 from ..core.errors import TurnscribeError
 from ..core.model import replace
 from ..core.progress import Progress, no_progress
+from ..core.speakers import one_per_channel
 from ..core.transcript import Transcript
 from .document import Document
 from .finding import Names, exists
@@ -158,6 +160,8 @@ class _Opening:
             linker.search(file.parent, fallback=file.stem)
         linking = linker.edit()
         transcript.apply(linking)
+        if not (resumed or transcript.speakers or transcript.segments):
+            transcript.apply(Edit(added=tuple(one_per_channel(transcript))))
         if taken:
             transcript.apply(home_microphones(transcript))
             names = ", ".join(source.path.name for source in taken)

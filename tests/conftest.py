@@ -24,3 +24,26 @@ def data():
     if not folder.is_dir():
         pytest.skip("no corpus samples: set TURNSCRIBE_DATA to their folder")
     return folder
+
+
+@pytest.fixture
+def start_window(qtbot):
+    from support.driver import Driver
+
+    drivers = []
+
+    def start():
+        drivers.append(Driver(qtbot))
+        return drivers[-1]
+
+    yield start
+    for driver in drivers:
+        driver.shut()
+
+
+@pytest.fixture
+def meeting(start_window, tmp_path):
+    """Opens the window on a three-microphone meeting with the given segments."""
+    from support.driver import write_meeting
+
+    return lambda *segments: start_window().open(write_meeting(tmp_path, segments))

@@ -170,8 +170,10 @@ def take_over(editor: Editor) -> None:
     question = f"This transcript was being edited by {document.holder}. Go on only if they have stopped."
     if not document.read_only:
         raise EditError("You can already edit this transcript.")
-    if ask(window, question, "Edit it"):
-        document.take_over()
+    if ask(window, question, "Edit it") and document.take_over():
+        editor.draw_overview()
+        if document.notices:
+            window.banners.say(" ".join(document.notices), topic="opened")
     editor.view.set_read_only(document.read_only)
     show_lock(window, document)
 

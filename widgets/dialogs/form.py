@@ -35,7 +35,7 @@ class Form(QDialog):
         if note:
             column.addWidget(plain_label(note, wrap=True))
         column.addLayout(self._rows)
-        column.addWidget(self.buttons)
+        self._column = column
 
     def add(self, label: str, field: Field) -> Field:
         if label:
@@ -65,6 +65,8 @@ class Form(QDialog):
 
     def ask(self) -> bool:
         """The fields can still be read afterwards, until control returns to the event loop."""
+        # Added last, so that the keyboard starts in the first field and reaches the buttons after the last.
+        self._column.addWidget(self.buttons)
         accepted = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return accepted
