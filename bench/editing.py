@@ -83,6 +83,9 @@ class Bench:
             self.jump(width, playing)
             for _ in range(12):
                 self.time("scroll", self.wheel, -1, PLAIN)
+        self.jump(20 * SECOND, playing)
+        for _ in range(40):
+            self.time("scroll a page", self.wheel, -10, PLAIN)
         for _ in range(2):
             self.jump(3 * HOUR, playing)
             for notches in [1] * 45 + [-1] * 45:
