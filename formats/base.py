@@ -9,6 +9,7 @@ from ..core.time import Time
 from ..core.transcript import Transcript
 from .errors import FormatError as FormatError
 from .source import Source as Source
+from .tiers import Tier
 
 
 class Feature(Enum):
@@ -60,7 +61,15 @@ class Format(Struct, frozen=True, kw_only=True):
     parse: Callable[[Source], Transcript] | None = None
     """None for a format that is only written."""
     write: Callable[[Transcript], bytes] | None = None
-    """None for a format that is only read."""
+    """None for a format that is only read, or that is a folder."""
+    write_folder: Callable[[Transcript], dict[str, bytes]] | None = None
+    """The files of a format that is a folder, by name."""
+    tiers: Callable[[Source], list[Tier]] | None = None
+    """For a format whose tiers the user can choose among, through `Source.roles`."""
+
+    @property
+    def writable(self) -> bool:
+        return bool(self.write or self.write_folder)
 
     def read(self, data: bytes, name: str = "") -> Transcript:
         return self.read_source(Source(data, name))

@@ -1,9 +1,11 @@
 """A file on its way to a reader: its bytes, its name, and its text, decoded at most once."""
 
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from .channels import file_name
 from .errors import FormatError
+from .tiers import Role
 
 MAX_BYTES = 500_000_000
 # Offering every code page makes short Western European files come out as Polish or Russian.
@@ -16,11 +18,24 @@ def check_size(size: int, name: str) -> None:
         raise FormatError(f"a transcript can be at most {MAX_BYTES // 10**6} MB", file=name)
 
 
+Neighbours = Callable[[str], "list[Source]"]
+"""For formats of several files: those that match a glob pattern, starting from this file's folder."""
+
+
 class Source:
-    def __init__(self, data: bytes, name: str = "") -> None:
+    def __init__(
+        self,
+        data: bytes,
+        name: str = "",
+        roles: Mapping[str, Role] | None = None,
+        neighbours: "Neighbours | None" = None,
+    ) -> None:
         check_size(len(data), name)
         self.data = data
         self.name = name
+        self.roles = roles or {}
+        """The user's choices by tier name. Other tiers take their default."""
+        self.neighbours: Neighbours = neighbours or (lambda pattern: [])
 
     @property
     def stem(self) -> str:

@@ -4,7 +4,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .files import output_format, read_transcript, write_transcript
+from ...storage.exchange import read_transcript
+from .files import add_output_options, output_format, write_transcript
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,8 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "output", type=Path, metavar="OUT", help="the file to write; its suffix tells its format"
     )
     parser.add_argument("--to", metavar="NAME", help="the format to write, whatever the suffix")
-    parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
-    parser.add_argument("--json", action="store_true", help="print a summary as JSON")
+    add_output_options(parser)
 
 
 def run(args: Namespace) -> int:

@@ -81,7 +81,7 @@ def launch(display, sink):
     ids=["call", "meeting"],
 )
 def test_segment_transcribe_be_killed_reopen_and_save_a_tdf(launch, data, tmp_path, user_folder, names):
-    paths = [tmp_path / os.path.basename(name) for name in names]
+    paths = [tmp_path / name.rpartition("/")[2] for name in names]
     for name, path in zip(names, paths, strict=True):
         shutil.copy(data / name, path)
     title = f"{paths[0].stem} — Turnscribe"

@@ -1,0 +1,86 @@
+"""Imports and exports: transcripts in any format, from and to paths."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+
+from ..core.model import Channel, Property, replace
+from ..core.transcript import Transcript
+from ..formats import registry
+from ..formats.base import Format
+from ..formats.errors import FormatError
+from ..formats.source import MAX_BYTES, Source, check_size
+from ..formats.tiers import Role
+from .atomic import SaveError, write_atomically
+
+_KALDI_FILES = ("segments", "utt2spk", "wav.scp", "text")
+
+
+def source_at(path: Path, roles: Mapping[str, Role] | None = None) -> Source:
+    """A folder stands for the Kaldi data in it."""
+    if path.is_dir():
+        inside = next((path / name for name in _KALDI_FILES if (path / name).is_file()), None)
+        if inside is None:
+            raise FormatError("this folder holds no Kaldi data; choose the files in it", file=str(path))
+        path = inside
+    check_size(path.stat().st_size, str(path))
+    with path.open("rb") as file:
+        # A pipe does not tell its size.
+        data = file.read() if path.is_file() else file.read(MAX_BYTES + 1)
+
+    def neighbours(pattern: str) -> list[Source]:
+        return [source_at(other) for other in sorted(path.absolute().parent.glob(pattern)) if other.is_file()]
+
+    return Source(data, str(path), roles, neighbours)
+
+
+def read_transcript(path: Path, roles: Mapping[str, Role] | None = None) -> tuple[Format, Transcript]:
+    source = source_at(path, roles)
+    found = registry.recognise(source)
+    return found, found.read_source(source)
+
+
+def export(transcript: Transcript, path: Path, format: Format, audio_folder: Path) -> None:
+    """Replaces `path` atomically. The transcript's relative audio paths start at `audio_folder`."""
+    folder = path if format.write_folder else path.parent
+    ready = Transcript.of(
+        _seen_from(folder, item, audio_folder) if isinstance(item, Channel) else item
+        for item in transcript.items()
+        if not (isinstance(item, Property) and item.name.startswith("document."))
+    )
+    if format.write:
+        write_atomically(path, format.write(ready))
+    elif format.write_folder:
+        write_folder(path, format.write_folder(ready))
+    else:
+        raise FormatError(f"{format.title} can be read but not written", file=str(path))
+
+
+def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
+    """A new folder appears whole or not at all. In one that exists, other files are left alone."""
+    if path.is_dir():
+        for name, data in files.items():
+            write_atomically(path / name, data)
+        return
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
+            (draft := Path(scratch, path.name)).mkdir()
+            write_folder(draft, files)
+            shutil.move(draft, path)
+    except OSError as error:
+        raise SaveError(f"{path} could not be written: {error.strerror}.") from error
+
+
+def _seen_from(folder: Path, channel: Channel, audio_folder: Path) -> Channel:
+    # Windows's rules know an absolute path from any system.
+    named = PureWindowsPath(channel.path)
+    if not channel.path or named.anchor or folder.resolve() == audio_folder.resolve():
+        return channel
+    audio = audio_folder.resolve() / named.as_posix()
+    try:
+        return replace(channel, path=Path(os.path.relpath(audio, folder.resolve())).as_posix())
+    except ValueError:
+        # On another drive.
+        return replace(channel, path=str(audio))
