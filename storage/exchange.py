@@ -18,18 +18,25 @@ from .atomic import SaveError, write_atomically
 _KALDI_FILES = ("segments", "utt2spk", "wav.scp", "text")
 
 
-def source_at(path: Path, roles: Mapping[str, Role] | None = None) -> Source:
+def main_file(path: Path) -> Path:
     """A folder stands for the Kaldi data in it."""
-    if path.is_dir():
-        inside = next((path / name for name in _KALDI_FILES if (path / name).is_file()), None)
-        if inside is None:
-            raise FormatError("this folder holds no Kaldi data; choose the files in it", file=str(path))
-        path = inside
+    if not path.is_dir():
+        return path
+    if inside := next((path / name for name in _KALDI_FILES if (path / name).is_file()), None):
+        return inside
+    raise FormatError("this is a folder, and not one of Kaldi data; choose the files in it", file=str(path))
+
+
+def source_at(path: Path, roles: Mapping[str, Role] | None = None) -> Source:
+    path = main_file(path)
     check_size(path.stat().st_size, str(path))
     with path.open("rb") as file:
         # A pipe does not tell its size.
         data = file.read() if path.is_file() else file.read(MAX_BYTES + 1)
+    return source_of(data, path, roles)
 
+
+def source_of(data: bytes, path: Path, roles: Mapping[str, Role] | None = None) -> Source:
     def neighbours(pattern: str) -> list[Source]:
         return [source_at(other) for other in sorted(path.absolute().parent.glob(pattern)) if other.is_file()]
 
