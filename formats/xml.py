@@ -22,8 +22,11 @@ def root_tag(source: Source) -> str:
     return match[1] if match else ""
 
 
-def parse_xml(source: Source) -> Element:
-    """The root element. Comments and processing instructions are dropped, and the text around them joined."""
+def parse_xml(source: Source, blanks: bool = True) -> Element:
+    """The root element. Comments and processing instructions are dropped, and the text around them joined.
+
+    Without `blanks`, the white space between elements is dropped too, which is quicker.
+    """
     from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
     # Editors save in another encoding and leave the declaration, so it counts only where Unicode fails.
@@ -35,6 +38,7 @@ def parse_xml(source: Source) -> Element:
         load_dtd=False,
         remove_comments=True,
         remove_pis=True,
+        remove_blank_text=not blanks,
         collect_ids=False,
     )
     try:
@@ -48,6 +52,19 @@ def _blanks_moved(data: bytes) -> bytes:
     """Nothing may come before the declaration. Empty lines go behind it, which keeps the line numbers."""
     match = re.match(rb"(\s+)(<\?xml[^>]*>)", data)
     return match[2] + match[1] + data[match.end() :] if match else data
+
+
+def attributes(element: Element, path: str, name: str) -> list[str]:
+    """One attribute of every element on a path; empty where it is missing. One query is the quickest way."""
+    values = element.xpath(f"{path}/@{name}", smart_strings=False)
+    if len(values) == element.xpath(f"count({path})"):
+        return values
+    return [found.get(name, "") for found in element.iterfind(path)]
+
+
+def holdable(text: str) -> str:
+    """The text as it comes back from `escape` and a parser."""
+    return _SPECIAL.sub(lambda match: match[0] if match[0] in _ESCAPES else " ", text)
 
 
 def escape(text: str) -> str:

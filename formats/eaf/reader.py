@@ -1,0 +1,116 @@
+"""Reads an EAF's tiers."""
+
+from itertools import compress
+from operator import gt
+
+from ...core.time import Time
+from ..errors import FormatError, quoted
+from ..source import Source
+from ..tiered.model import FileTier, name_uniquely
+from ..xml import Element, attributes, parse_xml
+from .slots import Slots
+
+ROOT = "ANNOTATION_DOCUMENT"
+_TIMED, _REFERRING = "ANNOTATION/ALIGNABLE_ANNOTATION", "ANNOTATION/REF_ANNOTATION"
+
+
+def read_document(source: Source) -> Element:
+    root = parse_xml(source, blanks=False)
+    if root.tag != ROOT:
+        raise FormatError(f"an ELAN file starts with {ROOT}, not {quoted(root.tag)}", root.sourceline)
+    return root
+
+
+def read_tiers(root: Element, origin: Time = 0) -> list[FileTier]:
+    """Parents come before their dependents."""
+    slots = Slots(root, origin)
+    elements = root.findall("TIER")
+    names = {element.get("TIER_ID") for element in elements}
+    children: dict[str | None, list[Element]] = {}
+    for element in elements:
+        parent = element.get("PARENT_REF")
+        children.setdefault(parent if parent in names else None, []).append(element)
+    tiers: list[FileTier] = []
+    waiting: list[tuple[Element, FileTier | None, dict[str, int]]]
+    waiting = [(element, None, {}) for element in reversed(children.pop(None, []))]
+    while waiting:
+        element, parent, places = waiting.pop()
+        tier = FileTier(element.get("TIER_ID", ""), participant=element.get("PARTICIPANT", "").strip())
+        tier.parent = parent
+        if element.xpath(f"boolean({_REFERRING})"):
+            path, order = _REFERRING, _read_referring(element, tier, places)
+        else:
+            path, order = _TIMED, _read_timed(element, tier, slots)
+        tiers.append(tier)
+        if dependents := children.pop(tier.name, None):
+            ids = attributes(element, path, "ANNOTATION_ID")
+            places = {ids[old]: new for new, old in enumerate(order)}
+            waiting += [(child, tier, places) for child in reversed(dependents)]
+    for element, *_ in children.values():
+        raise FormatError("the tier's parents depend on one another in a circle", element.sourceline)
+    name_uniquely(tiers)
+    return tiers
+
+
+def _texts(element: Element, path: str, count: int) -> list[str]:
+    """One query is much quicker than a visit to each annotation, but it leaves out the empty ones."""
+    texts = element.xpath(f"{path}/ANNOTATION_VALUE/text()", smart_strings=False)
+    if len(texts) == count and not element.xpath(f"boolean({path}/ANNOTATION_VALUE/*)"):
+        return texts
+    return ["".join(annotation.itertext()) for annotation in element.iterfind(path)]
+
+
+def _fault(cause: str, element: Element, path: str, at: int) -> FormatError:
+    return FormatError(cause, element.findall(path)[at].sourceline)
+
+
+def _read_timed(element: Element, tier: FileTier, slots: Slots) -> list[int]:
+    """Fills the tier, and returns each annotation's place in the file."""
+    firsts, lasts = (attributes(element, _TIMED, f"TIME_SLOT_REF{number}") for number in (1, 2))
+    if slots.unaligned:
+        slots.align(firsts, lasts)
+        pairs = enumerate(zip(firsts, lasts, strict=True))
+        tier.estimated = {at for at, pair in pairs if not slots.unaligned.isdisjoint(pair)}
+    try:
+        tier.starts, tier.ends = (list(map(slots.times.__getitem__, names)) for names in (firsts, lasts))
+    except KeyError as error:
+        name = error.args[0]
+        at = (firsts if name in firsts else lasts).index(name)
+        raise _fault(f"there is no time slot {quoted(name)}", element, _TIMED, at) from None
+    for at in compress(range(len(firsts)), map(gt, tier.starts, tier.ends)):
+        raise _fault("the annotation ends before it starts", element, _TIMED, at)
+    tier.texts = _texts(element, _TIMED, len(firsts))
+    return tier.sort()
+
+
+def _read_referring(element: Element, tier: FileTier, places: dict[str, int]) -> list[int]:
+    """As `_read_timed`. `places` finds the parent's annotations by id."""
+    if element.xpath(f"boolean({_TIMED})"):
+        raise _fault("the tier mixes timed and reference annotations", element, _TIMED, 0)
+    targets = attributes(element, _REFERRING, "ANNOTATION_REF")
+    for at, target in enumerate(targets):
+        if target not in places:
+            raise _fault(f"the parent tier has no annotation {quoted(target)}", element, _REFERRING, at)
+    assert tier.parent
+    order = sorted(_sibling_order(element), key=lambda at: places[targets[at]])
+    texts = _texts(element, _REFERRING, len(targets))
+    tier.links = [places[targets[at]] for at in order]
+    for at, link in zip(order, tier.links, strict=True):
+        tier.add(tier.parent.starts[link], tier.parent.ends[link], texts[at])
+    return order
+
+
+def _sibling_order(element: Element) -> list[int]:
+    """Each annotation comes after the one that it names as previous, whatever their order in the file."""
+    previous = attributes(element, _REFERRING, "PREVIOUS_ANNOTATION")
+    if not any(previous):
+        return list(range(len(previous)))
+    ids = attributes(element, _REFERRING, "ANNOTATION_ID")
+    following = {name: at for at, name in enumerate(previous) if name}
+    order: dict[int, None] = {}
+    for first in sorted(range(len(ids)), key=lambda at: bool(previous[at])):
+        at = first
+        while at is not None and at not in order:
+            order[at] = None
+            at = following.get(ids[at])
+    return list(order)

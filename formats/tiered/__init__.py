@@ -1,0 +1,1 @@
+"""What ELAN and Praat files share: tiers of annotations, and their way to and from a transcript."""
