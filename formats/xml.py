@@ -31,6 +31,7 @@ def parse_xml(source: Source, blanks: bool = True) -> Element:
 
     # Editors save in another encoding and leave the declaration, so it counts only where Unicode fails.
     declared = _CODE_PAGE.match(source.data) and "\ufffd" in source.data.decode(errors="replace")
+    # Leave collect_ids on: turning it off makes libxml2 read the external DTD after all.
     parser = etree.XMLParser(
         encoding=None if declared else "utf-8",
         resolve_entities="internal",
@@ -39,7 +40,6 @@ def parse_xml(source: Source, blanks: bool = True) -> Element:
         remove_comments=True,
         remove_pis=True,
         remove_blank_text=not blanks,
-        collect_ids=False,
     )
     try:
         return etree.fromstring(source.data if declared else _blanks_moved(source.text.encode()), parser)
