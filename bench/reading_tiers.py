@@ -1,12 +1,12 @@
 """Reads a simulated transcript as EAF and as TextGrid, beside pympi and praatio."""
 
 import argparse
-import gc
 import os
 import random
 import tempfile
 import time
 from collections.abc import Callable
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
@@ -47,7 +47,6 @@ def with_praatio(path: Path) -> int:
 
 
 def seconds(read: Callable[[Path], int], path: Path, count: int) -> float:
-    gc.collect()
     began = time.process_time()
     if read(path) != count:
         raise RuntimeError(f"{read.__name__} did not find {count} segments")
@@ -60,14 +59,15 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=7)
     options = parser.parse_args()
     print(f"load {os.getloadavg()[0]:.1f}; median processor seconds of {options.runs} alternating runs")
-    with tempfile.TemporaryDirectory() as folder:
+    # A new process for each run, as when a user opens a file: memory is fresh and nothing is cached.
+    with tempfile.TemporaryDirectory() as folder, get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for name, peer, read in [("eaf", "pympi", with_pympi), ("textgrid", "praatio", with_praatio)]:
             path = Path(folder, f"simulated.{name}")
             write = registry.named(name).write
             assert write
             path.write_bytes(write(simulated(options.segments)))
             runs = [
-                [seconds(reader, path, options.segments) for reader in (with_turnscribe, read)]
+                [pool.apply(seconds, (reader, path, options.segments)) for reader in (with_turnscribe, read)]
                 for _ in range(options.runs)
             ]
             ours, theirs = map(median, zip(*runs, strict=True))

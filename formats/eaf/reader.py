@@ -24,12 +24,7 @@ def read_document(source: Source) -> Element:
 def read_tiers(root: Element, origin: Time = 0) -> list[FileTier]:
     """Parents come before their dependents."""
     slots = Slots(root, origin)
-    elements = root.findall("TIER")
-    names = {element.get("TIER_ID") for element in elements}
-    children: dict[str | None, list[Element]] = {}
-    for element in elements:
-        parent = element.get("PARENT_REF")
-        children.setdefault(parent if parent in names else None, []).append(element)
+    children = _by_parent(root.findall("TIER"))
     tiers: list[FileTier] = []
     waiting: list[tuple[Element, FileTier | None, dict[str, int]]]
     waiting = [(element, None, {}) for element in reversed(children.pop(None, []))]
@@ -50,6 +45,24 @@ def read_tiers(root: Element, origin: Time = 0) -> list[FileTier]:
         raise FormatError("the tier's parents depend on one another in a circle", element.sourceline)
     name_uniquely(tiers)
     return tiers
+
+
+def _by_parent(elements: list[Element]) -> dict[str | None, list[Element]]:
+    """A parent that was renamed by hand is found through the annotations that refer to it."""
+    names = {element.get("TIER_ID") for element in elements}
+    children: dict[str | None, list[Element]] = {}
+    homes: dict[str, str] = {}
+    for element in elements:
+        parent = element.get("PARENT_REF") or None
+        if parent and parent not in names:
+            homes = homes or {
+                name: other.get("TIER_ID")
+                for other in elements
+                for name in attributes(other, "ANNOTATION/*", "ANNOTATION_ID")
+            }
+            parent = homes.get(element.xpath(f"string({_REFERRING}/@ANNOTATION_REF)"))
+        children.setdefault(parent, []).append(element)
+    return children
 
 
 def _texts(element: Element, path: str, count: int) -> list[str]:

@@ -58,6 +58,8 @@ def read_tiers(source: Source) -> list[FileTier]:
         raise FormatError('this is Praat\'s binary layout; in Praat, open it and choose "Save as text file"')
     text = source.text
     signature = SIGNATURE.match(text)
+    if not text.strip():
+        raise FormatError("the file is empty")
     if not signature:
         raise FormatError('a TextGrid starts with File type = "ooTextFile" and Object class = "TextGrid"', 1)
     cursor = _Cursor(text, signature.end())
