@@ -20,10 +20,10 @@ def parse(source: Source) -> Transcript:
     hits = list(root.iter("kw"))
     extras = list(map(_details, hits))
     keywords = _keywords(source, root, {extra["kwslist.kwid"] for extra in extras})
-    channels, numbers = channels_of(hits, "file", source)
+    channels, numbers = _channels(hits, source)
     segments = [
         Segment(
-            *span_of(hit),
+            *_span(hit),
             text=keywords.get(extra["kwslist.kwid"], extra["kwslist.kwid"]),
             channel=number,
             comment=f"{extra['kwslist.decision']}, score {extra['kwslist.score']}",
@@ -35,17 +35,16 @@ def parse(source: Source) -> Transcript:
     return Transcript(segments, channels=channels, properties=facts)
 
 
-def channels_of(elements: list[Element], file: str, source: Source) -> tuple[list[Channel], list[int]]:
-    """As `channel_table`, from the attribute named `file` and a channel that counts from 1."""
+def _channels(elements: list[Element], source: Source) -> tuple[list[Channel], list[int]]:
     lines = [element.sourceline for element in elements]
     counts = read_counts([element.get("channel", "1") for element in elements], lines, "channel")
     if 0 in counts:
         raise FormatError("the channel is 0, but this format counts from 1", lines[counts.index(0)])
-    files = [element.get(file, "").strip() for element in elements]
+    files = [element.get("file", "").strip() for element in elements]
     return channel_table(files, [count - 1 for count in counts], source.stem)
 
 
-def span_of(element: Element) -> Span:
+def _span(element: Element) -> Span:
     line = element.sourceline
     start, length = (
         read_time(element.get("tbeg", ""), line, "tbeg"),

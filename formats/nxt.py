@@ -1,6 +1,7 @@
 """The AMI corpus's NXT files. Any words or segments file opens its whole meeting."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _NITE = "http://nite.sourceforge.net/"
 _ID = f"{{{_NITE}}}id"
 _NAME = re.compile(r"([\w-]{1,80})\.([\w-]{1,80})\.(words|seg)", re.IGNORECASE)
 _RANGE = re.compile(r"#id\(([^()]*)\)(?:\.\.id\(([^()]*)\))?$")
+MAX_CLAIMS = 10
 _SEXES = {"F": "female", "M": "male"}
 
 
@@ -127,7 +129,7 @@ def _token(file: _File, element: Element) -> _Token:
 def _segments(words: _File | None, spans: _File | None, speaker: str, channel: int) -> Iterator[Segment]:
     tokens = [_token(words, element) for element in words.root] if words else []
     places = {element.get(_ID): at for at, element in enumerate(words.root)} if words else {}
-    used: set[int] = set()
+    used: Counter[int] = Counter()
     if spans:
         for element in spans.root.iter("segment"):
             start, end = _span(spans, element, "transcriber_start", "transcriber_end")
@@ -141,7 +143,7 @@ def _segments(words: _File | None, spans: _File | None, speaker: str, channel: i
         yield from _grouped(words, loose, speaker, channel)
 
 
-def _children(file: _File, segment: Element, places: dict[str, int], used: set[int]) -> list[int]:
+def _children(file: _File, segment: Element, places: dict[str, int], used: Counter[int]) -> list[int]:
     """A link gives only ids. The file that it names is never opened."""
     inside: list[int] = []
     for child in segment.iter(f"{{{_NITE}}}child"):
@@ -151,10 +153,13 @@ def _children(file: _File, segment: Element, places: dict[str, int], used: set[i
         if first is None or last is None:
             cause = f"the words file has nothing at {quoted(link.partition('#')[2] or link)}"
             raise FormatError(cause, child.sourceline, file.name)
-        if not used.isdisjoint(wanted := range(first, last + 1)):
-            raise FormatError("these words are already in another segment", child.sourceline, file.name)
-        used.update(wanted)
-        inside += wanted
+        # A word that two segments claim stays with the first.
+        for at in range(first, last + 1):
+            used[at] += 1
+            if used[at] == 1:
+                inside.append(at)
+            elif used[at] > MAX_CLAIMS:
+                raise FormatError(f"a word is in over {MAX_CLAIMS} segments", child.sourceline, file.name)
     return inside
 
 

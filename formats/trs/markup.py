@@ -24,7 +24,8 @@ _SECTION = re.compile(f"section from {_SECONDS}")
 
 def squeezed(text: str) -> str:
     """Line breaks in a turn are layout. No-break spaces are text."""
-    return _BLANKS.sub(" ", text).strip(" ")
+    text = text.strip(" \t\r\n")
+    return text if text.isprintable() and "  " not in text else _BLANKS.sub(" ", text)
 
 
 def tag_of(element: Element) -> str:

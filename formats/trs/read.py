@@ -14,6 +14,7 @@ from ..xml import Element, parse_xml
 from .markup import NOBODY, section_start, spoken_span, squeezed, tag_of
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+MAX_VOICES = 50
 
 
 class _Voice:
@@ -95,7 +96,7 @@ def _section(element: Element, topics: dict[str, str]) -> Section:
     start, topic = _time(element, "startTime"), element.get("topic", "")
     first = element.find("Turn/Comment")
     exact = None if first is None else section_start(first.get("desc", ""))
-    return Section(start if exact is None else exact, element.get("type", ""), topics.get(topic, topic))
+    return Section(start if exact is None else exact, element.get("type", ""), topics.get(topic) or topic)
 
 
 def _segments(turn: Element, speakers: dict[str, Speaker]) -> Iterator[Segment]:
@@ -105,6 +106,8 @@ def _segments(turn: Element, speakers: dict[str, Speaker]) -> Iterator[Segment]:
     ends = [*(start for start, _, _ in stretches[1:]), _time(turn, "endTime")]
     # An empty stretch among words is a pause. A speaker's turn with no words at all awaits its text.
     awaited = bool(names) and not any(v.pieces or v.exact for _, _, voices in stretches for v in voices)
+    if awaited and len(names) > MAX_VOICES:
+        raise FormatError(f"a turn without text can have at most {MAX_VOICES} speakers", turn.sourceline)
     for (start, line, voices), end in zip(stretches, ends, strict=True):
         if awaited and start < end:
             yield from (Segment(start, end, name, extra=extra) for name in names)

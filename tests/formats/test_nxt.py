@@ -96,3 +96,12 @@ def test_real_files(data):
         assert len(found) == int(row["n_nonempty_timed_segments"])
         assert min(item.start for item in found) == from_seconds(float(row["first_start_s"]))
         assert max(item.end for item in found) == from_seconds(float(row["last_end_s"]))
+
+
+def test_a_word_that_segments_share_is_kept_once(tmp_path):
+    name = "segments/M1.A.segments.xml"
+    lay_out(tmp_path, files=FILES | {name: FILES[name] * 2})
+    assert [row[-1] for row in rows(tmp_path / name)[:2]] == ["Hello, wor- world", ""]
+    lay_out(tmp_path, files=FILES | {name: FILES[name] * 11})
+    with pytest.raises(FormatError, match="over 10 segments"):
+        rows(tmp_path / name)

@@ -173,3 +173,8 @@ def test_real_files(data):
         assert transcript.sections.items() <= again(transcript).sections.items()
         if DTD.is_file():
             etree.DTD(str(DTD)).assertValid(etree.fromstring(FORMAT.write(transcript)))
+
+
+def test_an_empty_turn_cannot_multiply_its_speakers():
+    with pytest.raises(FormatError, match="at most 50 speakers"):
+        read("", f'speaker="{"a " * 51}"')
