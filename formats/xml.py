@@ -54,12 +54,9 @@ def _blanks_moved(data: bytes) -> bytes:
     return match[2] + match[1] + data[match.end() :] if match else data
 
 
-def attributes(element: Element, path: str, name: str) -> list[str]:
-    """One attribute of every element on a path; empty where it is missing. One query is the quickest way."""
-    values = element.xpath(f"{path}/@{name}", smart_strings=False)
-    if len(values) == element.xpath(f"count({path})"):
-        return values
-    return [found.get(name, "") for found in element.iterfind(path)]
+def attributes(element: Element, tag: str, name: str) -> list[str]:
+    """One attribute of every descendant with that tag; empty where it is missing."""
+    return [found.get(name, "") for found in element.iter(tag)]
 
 
 def holdable(text: str) -> str:

@@ -11,7 +11,7 @@ from ..xml import Element, attributes, parse_xml
 from .slots import Slots
 
 ROOT = "ANNOTATION_DOCUMENT"
-_TIMED, _REFERRING = "ANNOTATION/ALIGNABLE_ANNOTATION", "ANNOTATION/REF_ANNOTATION"
+_TIMED, _REFERRING = "ALIGNABLE_ANNOTATION", "REF_ANNOTATION"
 
 
 def read_document(source: Source) -> Element:
@@ -32,13 +32,13 @@ def read_tiers(root: Element, origin: Time = 0) -> list[FileTier]:
         element, parent, places = waiting.pop()
         tier = FileTier(element.get("TIER_ID", ""), participant=element.get("PARTICIPANT", "").strip())
         tier.parent = parent
-        if element.xpath(f"boolean({_REFERRING})"):
-            path, order = _REFERRING, _read_referring(element, tier, places)
+        if _has(element, _REFERRING):
+            tag, order = _REFERRING, _read_referring(element, tier, places)
         else:
-            path, order = _TIMED, _read_timed(element, tier, slots)
+            tag, order = _TIMED, _read_timed(element, tier, slots)
         tiers.append(tier)
         if dependents := children.pop(tier.name, None):
-            ids = attributes(element, path, "ANNOTATION_ID")
+            ids = attributes(element, tag, "ANNOTATION_ID")
             places = {ids[old]: new for new, old in enumerate(order)}
             waiting += [(child, tier, places) for child in reversed(dependents)]
     for element, *_ in children.values():
@@ -58,23 +58,25 @@ def _by_parent(elements: list[Element]) -> dict[str | None, list[Element]]:
             homes = homes or {
                 name: other.get("TIER_ID")
                 for other in elements
-                for name in attributes(other, "ANNOTATION/*", "ANNOTATION_ID")
+                for name in other.xpath("ANNOTATION/*/@ANNOTATION_ID")
             }
-            parent = homes.get(element.xpath(f"string({_REFERRING}/@ANNOTATION_REF)"))
+            parent = homes.get(element.xpath(f"string(*/{_REFERRING}/@ANNOTATION_REF)"))
         children.setdefault(parent, []).append(element)
     return children
 
 
-def _texts(element: Element, path: str, count: int) -> list[str]:
-    """One query is much quicker than a visit to each annotation, but it leaves out the empty ones."""
-    texts = element.xpath(f"{path}/ANNOTATION_VALUE/text()", smart_strings=False)
-    if len(texts) == count and not element.xpath(f"boolean({path}/ANNOTATION_VALUE/*)"):
-        return texts
-    return ["".join(annotation.itertext()) for annotation in element.iterfind(path)]
+def _has(element: Element, tag: str) -> bool:
+    return next(element.iter(tag), None) is not None
 
 
-def _fault(cause: str, element: Element, path: str, at: int) -> FormatError:
-    return FormatError(cause, element.findall(path)[at].sourceline)
+def _texts(element: Element, tag: str, count: int) -> list[str]:
+    """Each annotation should have one value. Where one has not, the text is gathered the slow way."""
+    texts = [value.text or "" for value in element.iter("ANNOTATION_VALUE") if not len(value)]
+    return texts if len(texts) == count else ["".join(one.itertext()) for one in element.iter(tag)]
+
+
+def _fault(cause: str, element: Element, tag: str, at: int) -> FormatError:
+    return FormatError(cause, list(element.iter(tag))[at].sourceline)
 
 
 def _read_timed(element: Element, tier: FileTier, slots: Slots) -> list[int]:
@@ -98,7 +100,7 @@ def _read_timed(element: Element, tier: FileTier, slots: Slots) -> list[int]:
 
 def _read_referring(element: Element, tier: FileTier, places: dict[str, int]) -> list[int]:
     """As `_read_timed`. `places` finds the parent's annotations by id."""
-    if element.xpath(f"boolean({_TIMED})"):
+    if _has(element, _TIMED):
         raise _fault("the tier mixes timed and reference annotations", element, _TIMED, 0)
     targets = attributes(element, _REFERRING, "ANNOTATION_REF")
     for at, target in enumerate(targets):

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from ...core.time import MILLISECOND, Time
 from ..errors import FormatError, quoted
 from ..numbers import read_times
-from ..xml import Element, attributes
+from ..xml import Element
 
 
 class Slots:
     def __init__(self, root: Element, origin: Time) -> None:
         self._root = root
-        self._order = attributes(root, "TIME_ORDER/TIME_SLOT", "TIME_SLOT_ID")
-        cells = attributes(root, "TIME_ORDER/TIME_SLOT", "TIME_VALUE")
+        slots = root.findall("TIME_ORDER/TIME_SLOT")
+        self._order = [slot.get("TIME_SLOT_ID", "") for slot in slots]
+        cells = [slot.get("TIME_VALUE", "") for slot in slots]
         names = self._order
         if "" in cells:
             names = [name for name, cell in zip(names, cells, strict=True) if cell]
@@ -62,5 +63,5 @@ class Slots:
         return found
 
     def _line(self, name: str) -> int:
-        slots = self._root.iterfind("TIME_ORDER/TIME_SLOT")
+        slots = self._root.iter("TIME_SLOT")
         return [slot.sourceline for slot in slots if slot.get("TIME_SLOT_ID", "") == name][-1]
