@@ -100,6 +100,10 @@ def single_spaced(text: str) -> str:
     return " ".join(text.split())
 
 
+def as_name(name: str) -> str:
+    return single_spaced(name) or "_"
+
+
 def timing_line(start: Time, end: Time, point: str, settings: str) -> str:
     return f"{_stamp(start, point)} --> {_stamp(end, point)} {single_spaced(settings)}".rstrip()
 

@@ -13,7 +13,7 @@ from ..core.time import Time, to_seconds
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match
 from .channels import channel_table, file_name
-from .delivery import recording_of, speech
+from .delivery import recording_names, speech
 from .errors import FormatError
 from .pipelines import audio_in
 from .records import Record, encode, has_keys, kept_fields, read_records
@@ -22,7 +22,7 @@ from .table import join_lines
 from .word_times import fitted
 
 _GZIP = b"\x1f\x8b"
-_PREFIX, _SPELLING, _GENDER = "lhotse.", "lhotse.recording_id", "lhotse.gender"
+_PREFIX, _SPELLING, _GENDER = "lhotse.", "lhotse.file", "lhotse.gender"
 _KNOWN = {"recording_id", "start", "duration", "text", "speaker", "gender", "channel", "alignment"}
 _SEXES = {"f": "female", "female": "female", "m": "male", "male": "male", "child": "child"}
 _ITEM = ("symbol", "start", "duration", "score")
@@ -155,7 +155,7 @@ def write(transcript: Transcript) -> bytes:
 
 
 def _entries(transcript: Transcript) -> Iterator[dict[str, Any]]:
-    recordings = {number: recording_of(channel, _SPELLING) for number, channel in transcript.channels.items()}
+    recordings = recording_names(transcript, "lhotse")
     genders = {name: _gender(speaker) for name, speaker in transcript.speakers.items()}
     ids: set[str] = set()
     for number, segment in enumerate(speech(transcript)):

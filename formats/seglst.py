@@ -9,13 +9,13 @@ from ..core.time import Time, to_seconds
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match
 from .channels import channel_table
-from .delivery import recording_of, speech
+from .delivery import recording_names, speech
 from .errors import FormatError
 from .records import Record, has_keys, kept_fields, read_records, write_array
 from .source import Source
 
 CLOCK_TIMES = re.compile(r'"start_time"\s*+:\s*+(?:\{|"\d++:)')
-_PREFIX, _SPELLING = "seglst.", "seglst.session_id"
+_PREFIX, _SPELLING = "seglst.", "seglst.file"
 _TIMES = ("start_time", "end_time")
 
 
@@ -64,7 +64,7 @@ def write(transcript: Transcript) -> bytes:
 
 def write_list(transcript: Transcript, spell: Callable[[Time, Any], Any]) -> bytes:
     """`spell` is given a time, and the times by device that the file had in its place, if any."""
-    sessions = {number: recording_of(channel, _SPELLING) for number, channel in transcript.channels.items()}
+    sessions = recording_names(transcript, "seglst")
     numbered = any(channel.index for channel in transcript.channels.values())
 
     def entry(segment: Segment) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from ..core.time import MILLISECOND
 from ..core.transcript import Transcript
 from . import cues
 from .base import Feature, Format, Match
-from .delivery import distinct_names, speech
+from .delivery import speech
 from .errors import FormatError
+from .names import distinct
 from .source import Source
 from .table import join_lines
 
@@ -51,9 +52,7 @@ def write(transcript: Transcript) -> bytes:
 
 
 def _blocks(transcript: Transcript) -> Iterator[str]:
-    names = distinct_names(
-        transcript.speakers, lambda name: cues.single_spaced(name).replace("[", "(").replace("]", ")")
-    )
+    names = distinct(transcript.speakers, lambda name: cues.as_name(name).replace("[", "(").replace("]", ")"))
     segments = speech(transcript)
     texts = [cues.single_spaced(segment.text) for segment in segments]
     misleading = cues.has_bare_names(texts)

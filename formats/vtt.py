@@ -10,8 +10,9 @@ from ..core.time import MILLISECOND
 from ..core.transcript import Transcript
 from . import cues
 from .base import Feature, Format, Match
-from .delivery import distinct_names, speech
+from .delivery import speech
 from .errors import FormatError
+from .names import distinct
 from .source import Source
 from .table import join_lines
 
@@ -96,7 +97,7 @@ def write(transcript: Transcript) -> bytes:
 
 def _blocks(transcript: Transcript) -> Iterator[str]:
     yield f"WEBVTT{transcript.value_of(_HEADER)}\n"
-    names = distinct_names(transcript.speakers, cues.single_spaced)
+    names = distinct(transcript.speakers, cues.as_name)
     segments = speech(transcript)
     texts = [_escaped(segment.text) for segment in segments]
     misleading = cues.has_bare_names(texts)

@@ -11,8 +11,9 @@ from ...core.model import Channel, Segment
 from ...core.time import MILLISECOND, Time
 from ...core.transcript import Transcript
 from ..channels import file_name
-from ..delivery import distinct_names, recording_of, speech
+from ..delivery import recording_names, speech
 from ..errors import FormatError, quoted
+from ..names import distinct
 from ..numbers import spell_time
 from ..table import join_lines, one_line
 from .reader import DURATION, ENTRY, RECORDING, UTTERANCE, audio_of
@@ -26,11 +27,11 @@ _NOT_A_FILE = re.compile(r"[|\x00-\x1f\x85\u2028\u2029]|^\s|\s$|^-$|:\d+$")
 def write_folder(transcript: Transcript) -> dict[str, bytes]:
     segments = speech(transcript)
     channels = [transcript.channels[number] for number in sorted({s.channel for s in segments})]
-    files = distinct_names(map(recording_of, channels), _key)
+    files = recording_names(transcript, "kaldi", _name)
     recordings = _recordings(channels, files)
-    entries = {channel.id: _entry(channel, files[recording_of(channel)]) for channel in channels}
+    entries = {channel.id: _entry(channel, files[channel.id]) for channel in channels}
     tracks = _tracks(transcript, entries)
-    names = distinct_names(transcript.speakers, _key)
+    names = distinct(transcript.speakers, _name)
     keys = _utterances(segments, names, recordings)
     rows = sorted(zip(keys, segments, strict=True), key=itemgetter(0))
     utt2spk = [(key, names.get(segment.speaker, key)) for key, segment in rows]
@@ -48,9 +49,7 @@ def write_folder(transcript: Transcript) -> dict[str, bytes]:
         "utt2spk": utt2spk,
         "spk2utt": spk2utt,
         "wav.scp": sorted((recordings[c.id], entries[c.id]) for c in channels),
-        "reco2file_and_channel": sorted(
-            (recordings[c.id], files[recording_of(c)], _side(c)) for c in channels
-        ),
+        "reco2file_and_channel": sorted((recordings[c.id], files[c.id], _side(c)) for c in channels),
     }
     # Kaldi accepts these two only when they are complete.
     if rows and all(sexes.get(name) in ("female", "male") for name, *_ in spk2utt):
@@ -64,6 +63,10 @@ def _key(name: str) -> str:
     return _NOT_IN_KEYS.sub("_", name.strip())
 
 
+def _name(name: str) -> str:
+    return _key(name) or "_"
+
+
 def _side(channel: Channel) -> str:
     return ascii_uppercase[channel.index] if 0 <= channel.index < 26 else str(channel.index + 1)
 
@@ -73,13 +76,13 @@ def _in_audio(time: Time, channel: Channel) -> Time:
     return max(0, channel.offset + round(time * (1 + channel.skew_ppm / 1e6)))
 
 
-def _recordings(channels: list[Channel], files: dict[str, str]) -> dict[int, str]:
+def _recordings(channels: list[Channel], files: dict[int, str]) -> dict[int, str]:
     """A recording in Kaldi's sense is one channel."""
-    widths = Counter(map(recording_of, channels))
+    widths = Counter(files[channel.id] for channel in channels)
     keys = []
     for channel in channels:
-        name = recording_of(channel)
-        plain = files[name] if widths[name] == 1 else f"{files[name]}-{_side(channel)}"
+        name = files[channel.id]
+        plain = name if widths[name] == 1 else f"{name}-{_side(channel)}"
         keys.append(_key(channel.extra.get(RECORDING, "")) or plain)
     return dict(zip([channel.id for channel in channels], _unique(keys), strict=True))
 
