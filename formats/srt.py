@@ -22,7 +22,8 @@ _SETTINGS = "srt.settings"
 def recognise(source: Source) -> Match:
     opening = _OPENING.search(source.head[:2000])
     # Other formats can quote a subtitle in a text, but only below their own, longer, beginning.
-    return Match.CERTAIN if opening and len(source.head[: opening.start()].split()) < 30 else Match.NO
+    above = source.head[: opening.start()].upper().split() if opening else []
+    return Match.CERTAIN if opening and len(above) < 30 and above[:1] != ["WEBVTT"] else Match.NO
 
 
 def parse(source: Source) -> Transcript:

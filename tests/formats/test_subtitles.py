@@ -5,6 +5,7 @@ from turnscribe.core.time import SECOND
 from turnscribe.core.transcript import Transcript
 from turnscribe.formats import registry, srt, vtt
 from turnscribe.formats.errors import FormatError
+from turnscribe.formats.source import Source
 
 both = pytest.mark.parametrize("format", [srt.FORMAT, vtt.FORMAT], ids=["srt", "vtt"])
 FIRST, SECOND_CUE = "00:00:01,000 --> 00:00:02,000", "00:00:03,000 --> 00:00:04,000"
@@ -62,6 +63,10 @@ def test_styling_goes_and_transcription_markup_stays():
     assert said(text) == [("", "so we <b> {laugh} <unk>")]
     text = subtitles("<c.red>so</c><00:00:00.200> &lt;b&gt; R&notes <unk>", head="WEBVTT\n\n")
     assert said(text) == [("", "so <b> R&notes <unk>")]
+
+
+def test_srt_does_not_claim_webvtt():
+    assert not srt.recognise(Source(subtitles("hi", head="WEBVTT\n\n").encode()))
 
 
 def test_each_voice_of_a_cue_is_a_segment():
