@@ -2,12 +2,14 @@
 
 import hashlib
 import os
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 MAX_BYTES = 2 * 2**30
 SUFFIX = ".audiocache"
+_spared: deque[Path] = deque(maxlen=8)
 
 
 def entry_path(cache: Path, source: Path, status: os.stat_result, kind: str) -> Path:
@@ -23,6 +25,12 @@ def open_entry(path: Path) -> BinaryIO:
     return path.open("r+b", buffering=0)
 
 
+def spare(path: Path) -> None:
+    """Keeps this process from trimming its latest copies, or a large session would be decoded twice."""
+    if path not in _spared:
+        _spared.append(path)
+
+
 def trim(cache: Path) -> None:
     """Removes the entries used longest ago until the rest fit. The newest always stays."""
     with suppress(OSError):
@@ -31,6 +39,8 @@ def trim(cache: Path) -> None:
         for status, path in sorted(entries, key=lambda entry: entry[0].st_mtime_ns)[:-1]:
             if size <= MAX_BYTES:
                 break
+            if path in _spared:
+                continue
             with suppress(OSError):  # Windows keeps files that are open.
                 path.unlink()
                 size -= status.st_size

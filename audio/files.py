@@ -9,38 +9,30 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from ..core.errors import TurnscribeError
 from ..core.progress import Progress, no_progress
 from ..core.time import Time, clock, from_frame
 from . import headers
-from .cache import entry_path, open_entry, trim
+from .copies import Copy, Decode, Description, Samples, open_copy
 from .decoder import READ_ERRORS, Decoder
-
-MAX_TRACKS = 256
-MIN_RATE = 1_000
-MAX_RATE = 384_000
-MAX_HOURS = 100
+from .errors import AudioError as AudioError
+from .limits import MAX_HOURS, check_layout, check_length
 
 _SALVAGE_FRAMES = 4096
 _UNKNOWN_LENGTH = 2**62
-_NARROW = {"PCM_16", "PCM_S8", "PCM_U8", "ULAW", "ALAW"}
+NARROW = {"PCM_16", "PCM_S8", "PCM_U8", "ULAW", "ALAW"}
 _PLAIN = {"PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE", "ULAW", "ALAW"}
-
-
-class AudioError(TurnscribeError):
-    """An audio file or a sound device that cannot be used."""
 
 
 class AudioFile:
     """Made by `open_audio`."""
 
-    def __init__(self, path: Path, new_decoder: Callable[[], Decoder]) -> None:
+    def __init__(self, path: Path, new_decoder: Callable[[], Decoder | Copy]) -> None:
         self.path = path
         self.status = path.stat()
-        self.fault = ""
-        """What is wrong with the file, if anything. Reading can find a fault that opening did not."""
         self.failed_reads = 0
         decoder = new_decoder()
+        self.fault = f"{path.name} {decoder.fault}" if isinstance(decoder, Copy) and decoder.fault else ""
+        """What is wrong with the file, if anything. Reading can find a fault that opening did not."""
         self.rate: int = decoder.samplerate
         self.tracks: int = decoder.channels
         self.frames: int = decoder.frames
@@ -76,7 +68,7 @@ class AudioFile:
 
     def read_narrow(self, first_frame: int, count: int) -> tuple[np.ndarray, float]:
         """Like `read`, but as integers where they lose nothing, which is quicker. Also gives full scale."""
-        if self.subtype in _NARROW:
+        if self.subtype in NARROW:
             return self.read(first_frame, count, np.int16), 32768.0
         return self.read(first_frame, count), 1.0
 
@@ -115,8 +107,8 @@ class AudioFile:
             whole = decoder.fill(first, out) == len(out)
         if decoder is not None:
             with self._lock:
-                # A FLAC decoder that has failed once never recovers.
-                if whole and not self._closed:
+                # A FLAC decoder that has failed once never recovers. A copy is shared, and must stay.
+                if (whole or isinstance(decoder, Copy)) and not self._closed:
                     self._idle.append(decoder)
                 else:
                     decoder.close()
@@ -150,10 +142,9 @@ def open_audio(path: Path, cache: Path, progress: Progress = no_progress) -> Aud
         with path.open("rb") as file:
             kind = headers.identify(file)
             data = headers.find_data(file) if kind in ("WAV", "W64", "AIFF") else None
-            promised = headers.sphere_frames(file) if kind == "SPHERE" else 0
-        if kind not in headers.READABLE:
-            what = f"is {kind} audio, which cannot be opened" if kind else "is not audio in a known format"
-            raise AudioError(f"{path.name} {what}. Use WAV, FLAC, AIFF or uncompressed SPHERE.")
+            promised = headers.sphere_number(file, "sample_count") if kind == "SPHERE" else 0
+        if not kind:
+            raise AudioError(f"{path.name} is not audio in a known format.")
         audio = AudioFile(path, _choose_decoder(path, kind, data, cache, progress))
     except soundfile.LibsndfileError as error:
         raise AudioError(f"{path.name} is damaged or cut short in its header: {error.error_string}") from None
@@ -162,25 +153,29 @@ def open_audio(path: Path, cache: Path, progress: Progress = no_progress) -> Aud
     if kind == "FLAC":
         promised = audio.frames if audio.frames < _UNKNOWN_LENGTH else 0
         audio.frames = audio._readable_frames()
-    if not 0 < audio.frames <= MAX_HOURS * 3600 * audio.rate:
+    try:
+        check_length(path, audio.rate, audio.frames)
+    except AudioError:
         audio.close()
-        what = f"is longer than the limit of {MAX_HOURS} hours" if audio.frames else "holds no readable sound"
-        raise AudioError(f"{path.name} {what}.")
-    audio.fault = _length_fault(audio, data, promised)
+        raise
+    audio.fault = audio.fault or _length_fault(audio, data, promised)
     return audio
 
 
 def _choose_decoder(
     path: Path, kind: str, data: headers.Data | None, cache: Path, progress: Progress
-) -> Callable[[], Decoder]:
+) -> Callable[[], Decoder | Copy]:
+    def copied(decode: Decode) -> Callable[[], Copy]:
+        copy = open_copy(path, decode, cache, progress)
+        return lambda: copy
+
+    if kind == headers.SHORTEN or kind in headers.DEMUXERS:
+        return copied(partial(_decode_with_ffmpeg, kind))
     with Decoder(path) as decoder:
         rate, tracks, subtype = decoder.samplerate, decoder.channels, decoder.subtype
-        if tracks > MAX_TRACKS:
-            raise AudioError(f"{path.name} has {tracks} channels; the limit is {MAX_TRACKS}.")
-        if not MIN_RATE <= rate <= MAX_RATE:
-            raise AudioError(f"{path.name} has a rate of {rate} Hz; the limits are {MIN_RATE} to {MAX_RATE}.")
+        check_layout(path, rate, tracks)
         if not decoder.seeks_exactly:
-            return partial(Decoder, _decode_once(path, decoder, cache, progress))
+            return copied(_decode_in_order)
         if data and (data.overruns or data.promised is None) and kind != "AIFF" and subtype in _PLAIN:
             endian = "BIG" if decoder.endian == "BIG" else "LITTLE"
             return partial(
@@ -189,23 +184,19 @@ def _choose_decoder(
     return partial(Decoder, path)
 
 
-def _decode_once(path: Path, decoder: Decoder, cache: Path, progress: Progress) -> Path:
-    """Some codings in WAV, such as GSM, can only be read from the start. Returns a PCM copy."""
-    entry = entry_path(cache, path, path.stat(), "pcm")
-    try:
-        open_entry(entry).close()
-        with suppress(*READ_ERRORS), Decoder(entry) as copy:
-            if copy.frames == decoder.frames:
-                return entry
-        rate, tracks = decoder.samplerate, decoder.channels
-        with soundfile.SoundFile(str(entry), "w", rate, tracks, "PCM_16", format="W64") as copy:
-            while len(block := decoder.read(2**16, "int16")):
-                copy.write(block)
-                progress(min(1.0, copy.frames / decoder.frames))
-    except READ_ERRORS as error:
-        raise AudioError(f"{path.name} cannot be decoded into {cache}: {error}") from None
-    trim(cache)
-    return entry
+def _decode_with_ffmpeg(kind: str, path: Path, about: Description, progress: Progress) -> Samples:
+    from . import media, shorten  # FFmpeg is slow to load, and most files do not need it.
+
+    return (shorten if kind == headers.SHORTEN else media).decode(path, about, progress)
+
+
+def _decode_in_order(path: Path, about: Description, progress: Progress) -> Samples:
+    """Some codings in WAV, such as GSM, can only be read from the start."""
+    with Decoder(path) as decoder:
+        about.rate, about.tracks = decoder.samplerate, decoder.channels
+        while len(block := decoder.read(2**16, "int16")):
+            yield block
+            progress(min(1.0, about.frames / decoder.frames))
 
 
 def _length_fault(audio: AudioFile, data: headers.Data | None, promised: int) -> str:

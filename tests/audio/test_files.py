@@ -161,13 +161,9 @@ def test_threads_share_a_file(write, noise, cache):
             assert np.array_equal(read, samples[first : first + 5000])
 
 
-def test_real_sphere_files_open_or_say_what_they_are(data, cache):
+def test_real_sphere_files_open(data, cache):
     for path in (data / "formats" / "sphere").iterdir():
-        if "shn" in path.name:
-            with pytest.raises(AudioError, match="Shorten"):
-                open_audio(path, cache)
-        else:
-            assert open_audio(path, cache).fault == ""
+        assert open_audio(path, cache).fault == ""
     expected = soundfile.read(data / "formats/expected/sphere/123_2alaw.wav", dtype="float32")[0]
     audio = open_audio(data / "formats/sphere/s2p__123_2alaw.sph", cache)
     assert np.array_equal(audio.read(0, audio.frames), expected)
