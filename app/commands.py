@@ -29,14 +29,23 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
+MENU_BAR = ("&File", "&Edit", "&Play", "&Segment", "Spea&ker", "&Channel", "&Go", "&View", "&Help")
+
+
+def in_menu_order() -> list[Command]:
+    menus = [title.replace("&", "") for title in MENU_BAR]
+    return sorted(
+        COMMANDS.values(), key=lambda command: (menus.index(command.menu.partition("/")[0]), command.group)
+    )
 
 
 class Menu:
     """Declares commands in the order that they are shown. A function's name is its command's name."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, first_group: int = 0) -> None:
+        """Several modules can add to one menu. `first_group` says where among its groups these go."""
         self.name = name
-        self._group = 0
+        self._group = first_group
 
     def separator(self) -> None:
         self._group += 1

@@ -92,6 +92,11 @@ class Jobs(QWidget):
         job.ended.wait()
         self._deliver(job)
 
+    def finish(self) -> None:
+        """Waits for work that nobody has abandoned, such as an export under way when the window closes."""
+        while self.running:
+            self.wait(self.running[0])
+
     def cancel_latest(self) -> None:
         for job in self.running[-1:]:
             job.cancelled = True

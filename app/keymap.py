@@ -2,7 +2,7 @@
 
 from PyQt6.QtGui import QKeySequence
 
-from .commands import COMMANDS
+from .commands import COMMANDS, in_menu_order
 
 Keymap = dict[str, list[str]]
 
@@ -47,7 +47,7 @@ def key_reference() -> str:
         "timeline. Esc goes between the text and the timeline.",
     ]
     defaults, heading = default_keys(), ""
-    for command in COMMANDS.values():
+    for command in in_menu_order():
         menu, _, submenu = command.menu.partition("/")
         if menu != heading:
             heading = menu

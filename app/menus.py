@@ -8,13 +8,11 @@ from PyQt6.QtGui import QAction, QKeySequence
 from PyQt6.QtWidgets import QMenu
 
 from . import actions as actions
-from .commands import COMMANDS
+from .commands import COMMANDS, MENU_BAR, in_menu_order
 from .keymap import key_labels, keys_in_force
 
 if TYPE_CHECKING:
     from .window import MainWindow
-
-MENU_BAR = ("&File", "&Edit", "&Play", "&Segment", "Spea&ker", "&Channel", "&Go", "&View", "&Help")
 
 
 class Menus:
@@ -27,7 +25,8 @@ class Menus:
         for menu in self._menus.values():
             bar.addMenu(menu)
         groups: dict[str, int] = {}
-        for name, command in COMMANDS.items():
+        for command in in_menu_order():
+            name = command.name
             action = self.actions[name] = QAction(command.title, window)
             action.setCheckable(command.checked is not None)
             action.setAutoRepeat(command.repeats)

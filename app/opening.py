@@ -10,8 +10,9 @@ from ..core.segmenting import clashes
 from ..core.time import clock
 from ..core.transcript import Transcript
 from ..storage.document import Document
-from ..storage.folders import cache_folder
+from ..storage.linking import missing_audio
 from ..storage.opening import WhichRecordings, open_document
+from ..storage.session import open_recording
 from ..widgets.dialogs.form import ask
 from ..widgets.dialogs.picker import Picker
 from .editor import Editor
@@ -20,9 +21,10 @@ if TYPE_CHECKING:
     from .window import MainWindow
 
 
-def audio_paths(transcript: Transcript) -> list[Path]:
-    paths = dict.fromkeys(Path(channel.path) for channel in transcript.ordered_channels())
-    return [path for path in paths if path.is_absolute() and path.exists()]
+def ask_which_recording(window: "MainWindow", question: WhichRecordings) -> list[str] | None:
+    rows = [[name] for name in question.names]
+    row = Picker(window, "Which recording?", ["Recording"], rows, "This transcript covers several.").pick()
+    return None if row is None else rows[row]
 
 
 def open_paths(window: "MainWindow", paths: list[Path], recordings: list[str] | None = None) -> None:
@@ -30,13 +32,11 @@ def open_paths(window: "MainWindow", paths: list[Path], recordings: list[str] | 
 
     def work(progress: Progress) -> tuple[Document, Recording, str]:
         document = open_document(paths, progress, recordings=recordings)
-        recording = Recording(cache_folder())
         try:
-            recording.load(audio_paths(document.transcript), progress)
+            recording = open_recording(document.transcript, progress)
         except BaseException:
             document.close()
             raise
-        recording.set_channels(document.transcript.channels.values())
         return document, recording, _overlap_notice(document.transcript)
 
     def done(opened: tuple[Document, Recording, str]) -> None:
@@ -57,13 +57,8 @@ def open_paths(window: "MainWindow", paths: list[Path], recordings: list[str] | 
     def failed(error: Exception) -> None:
         if not isinstance(error, WhichRecordings):
             window.jobs.report(error)
-            return
-        rows = [[name] for name in error.names]
-        row = Picker(
-            window, "Which recording?", ["Recording"], rows, "This transcript covers several."
-        ).pick()
-        if row is not None:
-            open_paths(window, paths, [error.names[row]])
+        elif chosen := ask_which_recording(window, error):
+            open_paths(window, paths, chosen)
 
     window.jobs.start(f"Opening {paths[0].name}", work, done, failed, owner=window)
 
@@ -81,10 +76,12 @@ def _overlap_notice(transcript: Transcript) -> str:
 
 def _announce(window: "MainWindow", document: Document, overlaps: str) -> None:
     if news := " ".join(filter(None, [*document.notices, overlaps])):
-        linked = {str(path) for path in audio_paths(document.transcript)}
-        missing = any(channel.path not in linked for channel in document.transcript.channels.values())
+        missing = bool(missing_audio(document.transcript))
         offers = {"Relink audio…": lambda: window.run("relink_audio")} if missing else {}
         window.banners.say(news, missing, offers, "opened")
+    if document.tiered and not document.path.exists():
+        offers = {"Choose tiers…": lambda: window.run("choose_tiers")}
+        window.banners.say(f"Every tier of {document.tiered.name} that has text is here.", offers=offers)
     show_lock(window, document)
 
 

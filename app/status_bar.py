@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QTimer
+from PyQt6.QtCore import QTimer, pyqtSlot
 from PyQt6.QtWidgets import QSizePolicy, QStatusBar
 
+from ..core.edit import Edit
 from ..core.model import Kind
+from ..core.transcript import segments_in
 from ..widgets.labels import plain_label
 from ..widgets.theme import colours
 
@@ -19,6 +21,7 @@ _TYPING = {
     "split": "split",
     "switch_pane": "timeline",
 }
+_FINDING = {"find_next": "next", "find_previous": "previous", "switch_pane": "close"}
 _TIMELINE = {
     "play_pause": "play/pause",
     "tap": "start/end a segment",
@@ -40,10 +43,10 @@ class StatusBar(QStatusBar):
         self.addWidget(self.hint, 1)
         self.addPermanentWidget(window.jobs)
         self.addPermanentWidget(self.progress)
-        self._expiry, self._soon = QTimer(self), QTimer(self)
-        for timer, slot in ((self._expiry, self._expire), (self._soon, self.show_progress)):
-            timer.setSingleShot(True)
-            timer.timeout.connect(slot)
+        self._done = self._total = 0
+        self._expiry = QTimer(self)
+        self._expiry.setSingleShot(True)
+        self._expiry.timeout.connect(self._expire)
 
     def say(self, message: str, problem: bool = False) -> None:
         self.message = ("⚠ " if problem else "") + message
@@ -60,27 +63,36 @@ class StatusBar(QStatusBar):
         if self.message:
             self._expire()
 
+    @pyqtSlot()
     def show_hint(self) -> None:
         editor = self._window.editor
-        hints = {"open_files": "open"} if editor is None else _TYPING if editor.typing else _TIMELINE
+        if editor is None:
+            hints = {"open_files": "open"}
+        elif editor.space.find_bar.isAncestorOf(self._window.focusWidget()):
+            hints = _FINDING
+        else:
+            hints = _TYPING if editor.typing else _TIMELINE
         keys = (
             f"{self._window.menus.key(name)} {text}"
             for name, text in {**hints, "palette": "all commands"}.items()
         )
         self.hint.setText(self.message or "   ·   ".join(keys))
 
-    def count_soon(self) -> None:
-        """Counting costs as much as the transcript, so it waits until the key press has been served."""
-        if not self._soon.isActive():
-            self._soon.start(200)
+    def count_afresh(self) -> None:
+        self._done = self._total = 0
+        if self._window.editor:
+            self.count(Edit(added=tuple(self._window.editor.transcript.segments)))
+
+    def count(self, edit: Edit) -> None:
+        for sign, items in ((-1, edit.removed), (1, edit.added)):
+            speech = [segment for segment in segments_in(items) if segment.kind == Kind.SPEECH]
+            self._total += sign * len(speech)
+            self._done += sign * sum(bool(segment.text.strip()) for segment in speech)
 
     def show_progress(self) -> None:
-        editor = self._window.editor
-        if editor is None:
+        if self._window.editor is None:
             self.progress.clear()
             return
-        document = editor.document
-        lanes = [segments for (_, kind), segments in editor.transcript.lanes.items() if kind == Kind.SPEECH]
-        done = sum(len([None for segment in lane if segment.text]) for lane in lanes)
+        document = self._window.editor.document
         state = "read-only" if document.read_only else "not saved" if document.dirty else "saved"
-        self.progress.setText(f"{done} of {sum(map(len, lanes))} done  ·  {state} ")
+        self.progress.setText(f"{self._done:,} of {self._total:,} done  ·  {state} ")

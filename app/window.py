@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
             self._pages.removeWidget(self.editor.space)
         self.editor = editor
         self.banners.clear()
+        self.status.count_afresh()
         if editor:
             self._pages.setCurrentIndex(self._pages.addWidget(editor.space))
             editor.space.share_height(self._pages.height())
@@ -95,6 +96,7 @@ class MainWindow(QMainWindow):
             editor.space.menu_wanted.connect(self.menus.pop_up)
             editor.transport.changed.connect(self.toolbar.refresh)
             editor.view.chosen.connect(self.refresh)
+            editor.view.edited.connect(self.status.count)
             editor.view.edited.connect(self._show_unsaved)
             editor.view.pointed.connect(self.toolbar.show_time)
             editor.view.playhead_moved.connect(self.toolbar.show_time)
@@ -122,7 +124,7 @@ class MainWindow(QMainWindow):
         document = self.editor.document if self.editor else None
         title = f"{'• ' if document.dirty else ''}{document.title} — " if document else ""
         self.setWindowTitle(f"{title}Turnscribe")
-        self.status.count_soon()
+        self.status.show_progress()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_files(event):
@@ -136,6 +138,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.jobs.abandon(self)
+        self.jobs.finish()
         self.settings.layout = self.saveGeometry().toBase64().data().decode()
         self.settings.save()
 

@@ -10,6 +10,7 @@ from ..core.transcript import Transcript
 from .base import Format, Match
 from .errors import FormatError, quoted
 from .source import Source
+from .tiers import Tier
 
 ENTRY_POINTS = "turnscribe.formats"
 # Modules of this package that define FORMAT. Any of them may be imported to recognise a file, so they import
@@ -17,6 +18,32 @@ ENTRY_POINTS = "turnscribe.formats"
 BUILT_IN = (
     "scribe",
     "tdf",
+    "eaf",
+    "textgrid",
+    "trs",
+    "nxt",
+    "kwlist",
+    "kwslist",
+    "vtt",
+    "srt",
+    "whisper",
+    "seglst",
+    "chime",
+    "lhotse",
+    "kaldi",
+    "rttm",
+    "webtrans",
+    "rats",
+    "opensat_reference",
+    "opensat_output",
+    "stm",
+    "ctm",
+    "uem",
+    "safet",
+    "lab",
+    "audacity",
+    "readable_text",
+    "readable_html",
 )
 
 
@@ -51,6 +78,15 @@ def recognise(source: Source) -> Format:
     raise FormatError(cause, file=source.name)
 
 
+def tiers(source: Source) -> list[Tier]:
+    """Empty for a format that has none."""
+    found = recognise(source)
+    try:
+        return found.tiers(source) if found.tiers else []
+    except FormatError as error:
+        raise FormatError(error.cause, error.line, source.name) from None
+
+
 def named(name: str) -> Format:
     for candidate in _formats():
         if candidate.name == name.lower():
@@ -62,6 +98,19 @@ def named(name: str) -> Format:
 def for_suffix(path: str | PathLike[str]) -> Format | None:
     """The format that a file of this name is written in, or None when no format has its suffix."""
     return next((candidate for candidate in _formats() if candidate.suits(fspath(path))), None)
+
+
+def for_output(path: str | PathLike[str], name: str | None = None) -> Format:
+    """The named format, or else the one that the path's suffix stands for."""
+    plain = fspath(path).removesuffix(".gz")
+    suited = (candidate for candidate in _formats() if candidate.writable and candidate.suits(plain))
+    found = named(name) if name else next(suited, None) or for_suffix(path)
+    if found is None:
+        names = ", ".join(known.name for known in _formats() if known.writable)
+        raise FormatError(f"the suffix names no format; add --to and one of {names}", file=fspath(path))
+    if not found.writable:
+        raise FormatError(f"{found.title} can be read but not written", file=fspath(path))
+    return found
 
 
 def all_formats() -> list[Format]:

@@ -32,6 +32,8 @@ class Document:
         self.history = History(self.transcript)
         self.holder = str(holder or "")
         """Who is editing the document, when we are not."""
+        self.tiered: Path | None = None
+        """An opened file whose tiers can be chosen among."""
         self._lock, self._reload = lock, reload
         self._journal: Journal | None = None
         self._save: Save | None = None

@@ -1,5 +1,6 @@
 """Imports and exports: transcripts in any format, from and to paths."""
 
+import gzip
 import os
 import shutil
 import tempfile
@@ -58,7 +59,8 @@ def export(transcript: Transcript, path: Path, format: Format, audio_folder: Pat
         if not (isinstance(item, Property) and item.name.startswith("document."))
     )
     if format.write:
-        write_atomically(path, format.write(ready))
+        data = format.write(ready)
+        write_atomically(path, gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
     elif format.write_folder:
         write_folder(path, format.write_folder(ready))
     else:

@@ -11,6 +11,7 @@ from ..core.model import Channel, Item, replace
 from ..core.transcript import Transcript
 from ..formats import registry
 from . import companion
+from .exchange import source_of
 from .finding import Finder, exists
 from .journal import Recovery, journals, recover
 from .origin import OpenError, Origin, digest_of, digest_of_rows, read_bytes
@@ -52,9 +53,9 @@ class Source(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> "Source":
-        data = read_bytes(path)
-        found, transcript = registry.read(data, str(path))
-        return cls(path, found.name, transcript, digest_of(data))
+        source = source_of(read_bytes(path), path)
+        found = registry.recognise(source)
+        return cls(path, found.name, found.read_source(source), digest_of(source.data))
 
     def part(self, recordings: tuple[str, ...]) -> "Source":
         """No `recordings` means all."""

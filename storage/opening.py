@@ -13,7 +13,9 @@ from ..core.model import replace
 from ..core.progress import Progress, no_progress
 from ..core.speakers import one_per_channel
 from ..core.transcript import Transcript
+from ..formats import registry
 from .document import Document
+from .exchange import main_file
 from .finding import Names, exists
 from .journal import journals
 from .linking import Linker, hint, home_microphones, is_linked, missing_audio
@@ -46,7 +48,9 @@ def open_document(
 
         if not holder:
             set_landmark(path, path if exists(path) else opening.named_after[0])
-        return Document(path, draft, lock, holder, reload)
+        document = Document(path, draft, lock, holder, reload)
+        document.tiered = next((s.path for s in opening.sources if registry.named(s.format).tiers), None)
+        return document
     except BaseException:
         lock.release()
         raise
@@ -56,7 +60,7 @@ class _Opening:
     def __init__(self, paths: list[Path], recordings: list[str] | None) -> None:
         if not paths:
             raise OpenError("There is no file to open.")
-        self.paths = list(dict.fromkeys(map(checked_path, paths)))
+        self.paths = list(dict.fromkeys(checked_path(main_file(Path(path))) for path in paths))
         self.audio = [path for path in self.paths if is_audio(path)]
         self.wanted = recordings
         self.notices: list[str] = []

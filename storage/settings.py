@@ -34,6 +34,7 @@ class Settings(msgspec.Struct):
     theme: str = "system"
     spectrogram: bool = False
     layout: str = ""
+    export_format: str = "eaf"
     annotator: str = msgspec.field(default_factory=login_name)
 
     @classmethod

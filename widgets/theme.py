@@ -1,6 +1,7 @@
 """Light and dark colours. Widgets ask `colours()` when they paint, so a change shows at once."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QPalette
@@ -41,6 +42,7 @@ DARK = _colours(
 )
 
 
+@cache
 def colours() -> Colours:
     return DARK if QApplication.palette().base().color().lightness() < 128 else LIGHT
 
@@ -77,3 +79,4 @@ def apply_theme(name: str) -> None:
     ):
         palette.setColor(part, colour)
     QApplication.setPalette(palette)
+    colours.cache_clear()

@@ -56,6 +56,6 @@ class Workspace(QSplitter):
     def share_height(self, height: int) -> None:
         """Gives the timeline what its lanes need, but leaves the transcript about a third."""
         channels = len(self.view.shown_channels())
-        wanted = 72 + max(190, 75 * channels) + SPEAKER_HEIGHT * len(shown_lanes(self.view))
+        wanted = 72 + max(260, 85 * channels) + SPEAKER_HEIGHT * len(shown_lanes(self.view))
         upper = min(wanted, height * (55 if channels <= 8 else 70) // 100)
         self.setSizes([upper, height - upper])

@@ -1,3 +1,3 @@
-"""The commands, one module to a menu. Importing a module declares its commands."""
+"""The commands. Importing a module declares its commands."""
 
-from . import file, edit, play, segment, speaker, channel, go, view, help  # noqa: F401, I001
+from . import channel, edit, exchange, file, go, help, play, segment, speaker, view  # noqa: F401

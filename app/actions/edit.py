@@ -1,5 +1,6 @@
 """The Edit menu: undo, find and replace, preferences."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QLineEdit
@@ -18,8 +19,10 @@ if TYPE_CHECKING:
 menu = Menu("Edit")
 
 
-def _show_step(editor: Editor, verb: str, step: Step | None) -> None:
+def _travel(editor: Editor, verb: str, move: Callable[[], Step | None]) -> None:
     """Takes the user to what changed, unless it changed all over."""
+    editor.check_writable()
+    typing, step = editor.typing, move()
     if step is None:
         raise EditError(f"There is nothing to {verb.lower()}.")
     added, removed = segments_in(step.edit.added), segments_in(step.edit.removed)
@@ -29,19 +32,19 @@ def _show_step(editor: Editor, verb: str, step: Step | None) -> None:
         editor.view.reveal(*first.span)
     elif len(removed) == 1:
         editor.view.reveal(*removed[0].span)
+    if typing:
+        editor.focus_text()
     editor.window.status.say(f"{verb}: {step.title}")
 
 
 @menu.command("Undo", "Ctrl+Z", "Alt+Backspace", repeats=True)
 def undo(editor: Editor) -> None:
-    editor.check_writable()
-    _show_step(editor, "Undo", editor.document.history.undo())
+    _travel(editor, "Undo", editor.document.history.undo)
 
 
 @menu.command("Redo", "Ctrl+Shift+Z", "Ctrl+Y", "Alt+Shift+Backspace", repeats=True)
 def redo(editor: Editor) -> None:
-    editor.check_writable()
-    _show_step(editor, "Redo", editor.document.history.redo())
+    _travel(editor, "Redo", editor.document.history.redo)
 
 
 menu.separator()

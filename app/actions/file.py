@@ -178,7 +178,7 @@ def take_over(editor: Editor) -> None:
     show_lock(window, document)
 
 
-menu.separator()
+menu = Menu("File", first_group=90)
 
 
 @menu.command("Close", "Ctrl+W")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ...widgets.dialogs.keys import KeysDialog
 from ...widgets.dialogs.picker import Picker
-from ..commands import COMMANDS, Menu
+from ..commands import Menu, in_menu_order
 from ..keymap import default_keys, key_labels
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ menu = Menu("Help")
 
 @menu.command("Find a command…", "F1", "Ctrl+Shift+P", on_window=True)
 def palette(window: "MainWindow") -> None:
-    commands = [command for name, command in COMMANDS.items() if window.menus.actions[name].isEnabled()]
+    commands = [command for command in in_menu_order() if window.menus.actions[command.name].isEnabled()]
     rows = [
         [
             command.title,
@@ -31,7 +31,7 @@ def palette(window: "MainWindow") -> None:
 
 @menu.command("Keys…", on_window=True)
 def change_keys(window: "MainWindow") -> None:
-    titles = {name: (command.title, command.menu.partition("/")[0]) for name, command in COMMANDS.items()}
+    titles = {command.name: (command.title, command.menu.partition("/")[0]) for command in in_menu_order()}
     defaults = default_keys()
     dialog = KeysDialog(window, titles, window.menus.keys, defaults)
     if dialog.ask():

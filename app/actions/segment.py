@@ -119,13 +119,15 @@ def split(editor: Editor) -> None:
 
 
 def _merge(editor: Editor, step: Literal[-1, 1]) -> None:
-    parts = editor.selected
+    parts, typing = editor.selected, editor.typing
     if len(parts) == 1:
         parts.append(segmenting.neighbour(editor.transcript, parts[0], step))
     editor.do("merge", segmenting.merge(editor.transcript, parts))
     editor.view.choose(
         next(editor.transcript.by_id[part.id] for part in parts if part.id in editor.transcript.by_id)
     )
+    if typing:
+        editor.focus_text()
 
 
 @menu.command("Merge with the next, or the selected", "Ctrl+J")

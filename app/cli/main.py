@@ -15,6 +15,7 @@ from ...core.errors import TurnscribeError
 COMMANDS = {
     "demo": "open the editor on a copy of the bundled sample",
     "convert": "write a transcript in another format",
+    "cut": "write a stretch of audio, a mix, or each segment's audio",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

@@ -60,6 +60,13 @@ def test_split_and_give_half_away_by_keyboard(meeting):
     assert [(s.speaker, s.channel) for s in app.transcript.segments] == [("A", 0), ("B", 1)]
 
 
+def test_typing_goes_on_after_a_split_is_undone(meeting):
+    app = meeting(said(1, 5, text="one two"))
+    app.press("Ctrl+Left", "F9", "Ctrl+Return", "Ctrl+Z", "End")
+    app.type(" 3")
+    assert app.texts == ["one two 3"]
+
+
 def test_merge_skips_other_speakers_and_delete_is_undone(meeting):
     app = meeting(said(1, 2, text="so"), said(2, 3, "B", "mhm"), said(3, 4, text="we go"))
     app.press("Ctrl+J")

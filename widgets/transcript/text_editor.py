@@ -9,6 +9,7 @@ from ...core.text import clean
 from .text_layout import direction, text_option
 
 _COMMAND_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+_CONTROL = Qt.KeyboardModifier.ControlModifier
 _VERTICAL = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
@@ -104,7 +105,16 @@ class TextEditor(QTextEdit):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             standard = QKeySequence.StandardKey
-            if event.key() in _COMMAND_KEYS or event.matches(standard.Undo) or event.matches(standard.Redo):
+            # On X11 a text box also claims Emacs's keys, such as Ctrl+D and Ctrl+K, which are commands here.
+            lettered = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z and event.modifiers() & _CONTROL
+            ours = any(map(event.matches, (standard.Cut, standard.Copy, standard.Paste, standard.SelectAll)))
+            altgr = event.modifiers() & Qt.KeyboardModifier.AltModifier
+            if (
+                event.key() in _COMMAND_KEYS
+                or event.matches(standard.Undo)
+                or event.matches(standard.Redo)
+                or (lettered and not ours and not altgr)
+            ):
                 event.ignore()
                 return True
         return super().event(event)
