@@ -50,6 +50,13 @@ class Label(Value, frozen=True):
     last: int | None = None
 
 
+class Pass(Value, frozen=True, array_like=True):
+    """A pass that a segment has been through, and who made it."""
+
+    name: str
+    by: str
+
+
 class Segment(Value, frozen=True, tag="segment"):
     start: Time
     end: Time
@@ -68,6 +75,8 @@ class Segment(Value, frozen=True, tag="segment"):
     """The engine that made the segment; empty when a person did."""
     extra: dict[str, str] = {}
     id: int = field(default_factory=new_id)
+    # Readers pass the fields above by position, for speed, so new ones go here.
+    passes: tuple[Pass, ...] = ()
 
     @property
     def span(self) -> Span:
