@@ -1,0 +1,77 @@
+"""Finds Hunspell dictionaries, and keeps a project's word list."""
+
+import threading
+from collections import Counter
+from functools import lru_cache
+from pathlib import Path
+
+from ..core.errors import TurnscribeError
+from ..core.spelling import Dictionary, Speller, script_of
+from ..formats.source import Source
+from .atomic import cause
+from .folders import config_folder
+
+WORD_LIST = "wordlist.txt"
+LARGEST_LIST = 10_000_000
+_SYSTEM = (
+    "/usr/share/hunspell",
+    "/usr/local/share/hunspell",
+    "/usr/share/myspell",
+    "/usr/share/myspell/dicts",
+    "/Library/Spelling",
+    "~/Library/Spelling",
+)
+_loading = threading.Lock()
+
+
+class DictionaryError(TurnscribeError):
+    pass
+
+
+def load_speller(name: str, folder: Path) -> Speller:
+    """`name` is a dictionary's name or path; `folder` holds the transcripts and their word list."""
+    path = _find(name, folder)
+    with _loading:
+        dictionary, script = _read(path)
+    lines = read_list(folder / WORD_LIST).splitlines()
+    return Speller(dictionary, script, (word for line in lines for word in line.partition("#")[0].split()))
+
+
+def read_list(path: Path) -> str:
+    """The text of a list that people edit by hand; empty when there is none."""
+    try:
+        if path.stat().st_size > LARGEST_LIST:
+            raise TurnscribeError("a list can be at most 10 MB")
+        return Source(path.read_bytes(), str(path)).text
+    except FileNotFoundError:
+        return ""
+    except (OSError, TurnscribeError) as error:
+        raise DictionaryError(f"{path}: {cause(error) if isinstance(error, OSError) else error}") from error
+
+
+def _find(name: str, folder: Path) -> Path:
+    """The path of the dictionary's two files, less `.aff` and `.dic`."""
+    from spylls.hunspell import data
+
+    stem, own = name.removesuffix(".dic").removesuffix(".aff"), config_folder() / "dictionaries"
+    bundled = sorted(Path(data.__file__).parent.iterdir())
+    for place in (folder / "dictionaries", folder, own, *map(Path, _SYSTEM), *bundled):
+        path = place.expanduser() / stem
+        if Path(f"{path}.aff").is_file() and Path(f"{path}.dic").is_file():
+            return path.resolve()
+    raise DictionaryError(
+        f"There is no dictionary called {name}, so spelling is not checked. "
+        f"Put {stem}.aff and {stem}.dic in {folder / 'dictionaries'} or {own}."
+    )
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path) -> tuple[Dictionary, str]:
+    from spylls import hunspell
+
+    try:
+        dictionary = hunspell.Dictionary.from_files(str(path))
+    except Exception as error:  # The library has no error class of its own.
+        raise DictionaryError(f"{path}.dic is not a Hunspell dictionary that can be read: {error}") from error
+    scripts = Counter(script_of(word.stem[-1]) for word in dictionary.dic.words[::20] if word.stem)
+    return dictionary, max(scripts, key=scripts.__getitem__, default="LATIN")
