@@ -8,6 +8,8 @@ from typing import NamedTuple
 from .profile import Meaning, Profile, Tag
 
 VALUE = "…"
+DEEPEST = 32
+"""How many paired tags can be open at once."""
 
 
 class Part(Enum):
@@ -95,7 +97,7 @@ def tokenize(profile: Profile, text: str) -> list[Token]:
             if closed is not None:
                 tags, inside = (inside[closed],), inside[:closed] + inside[closed + 1 :]
         tokens.append(Token(part, *match.span(), spelling, tags, inside))
-        if part is Part.OPEN and len(inside) < 32:
+        if part is Part.OPEN and len(inside) < DEEPEST:
             inside += tags
     return tokens
 
