@@ -1,6 +1,6 @@
 """A command is declared once. Menus, toolbar, palette, keymap and key reference are made from that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -29,14 +29,24 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
-MENU_BAR = ("&File", "&Edit", "&Play", "&Segment", "Spea&ker", "&Channel", "&Go", "&View", "&Help")
+MENU_BAR = (
+    "&File",
+    "&Edit",
+    "&Play",
+    "&Segment",
+    "Spea&ker",
+    "&Channel",
+    "&Tags",
+    "&Review",
+    "&Go",
+    "&View",
+    "&Help",
+)
 
 
-def in_menu_order() -> list[Command]:
+def in_menu_order(commands: Iterable[Command]) -> list[Command]:
     menus = [title.replace("&", "") for title in MENU_BAR]
-    return sorted(
-        COMMANDS.values(), key=lambda command: (menus.index(command.menu.partition("/")[0]), command.group)
-    )
+    return sorted(commands, key=lambda command: (menus.index(command.menu.partition("/")[0]), command.group))
 
 
 class Menu:

@@ -7,15 +7,20 @@ from PyQt6.QtCore import QObject, QTimer
 
 from ..audio.player import Player
 from ..audio.recording import Recording
-from ..core import segmenting
+from ..core import passes, segmenting
 from ..core.edit import Edit
 from ..core.errors import EditError
-from ..core.model import Segment
+from ..core.model import Property, Segment
 from ..core.text import with_text
 from ..core.time import Time
+from ..storage import profiles
 from ..storage.document import Document
 from ..widgets.view_state import ViewState
 from ..widgets.workspace import Workspace
+from .activity import Activity, without_activity
+from .conventions import Conventions
+from .listening import Listening
+from .modes import MODES
 from .saving import Saving
 from .transport import Transport
 
@@ -34,6 +39,10 @@ class Editor(QObject):
         self.player = Player(recording, window.output)
         self.transport = Transport(self.view, self.player, self.settings)
         self.saving = Saving(self)
+        self.activity = Activity(self.transcript)
+        self.mode = "Transcribe"
+        self.listening = Listening(self)
+        self.conventions = Conventions(self)
         self._reported: set[str] = set()
         self._drawing = 0
         self._watch = QTimer(self)
@@ -112,7 +121,39 @@ class Editor(QObject):
 
     def do(self, title: str, edit: Edit, gesture: Hashable = None) -> None:
         self.check_writable()
-        self.document.history.do(title, edit, gesture)
+        if edit := without_activity(edit):
+            self.document.history.do(title, edit, gesture)
+            self.activity.notice()
+            self.activity.record(self.settings.annotator, at_least=20)
+
+    def work(self, title: str, edit: Edit, gesture: Hashable = None) -> None:
+        """An edit that is this person's own segmenting or transcribing, and carries their name."""
+        profile, task = self.conventions.profile, self.listening.task
+        if profile.lock_automatic_boundaries and segmenting.moves_automatic_boundary(edit):
+            raise EditError(f"{profile.title} leaves automatic segments as they are.")
+        self.do(
+            title, passes.signed(edit, self.settings.annotator, profile, task and task.review_pass), gesture
+        )
+        if edit and profiles.PROPERTY not in self.transcript.properties:
+            # Whoever opens it next must read the markup by the same profile.
+            self.transcript.apply(Edit(added=(Property(profiles.PROPERTY, self.conventions.name),)))
+
+    def retype(self, segment: Segment, text: str, gesture: Hashable = None) -> None:
+        self.work("typing", Edit.between([segment], [with_text(segment, text)]), gesture)
+
+    def switch_mode(self, mode: str) -> None:
+        """A queue ends with its mode, or its keys would go on acting unseen."""
+        if mode != self.mode:
+            self.listening.stop()
+        self.show_mode(mode)
+
+    def show_mode(self, mode: str) -> None:
+        self.mode, task = mode, self.listening.task
+        self.space.commands.offer(self.window.menus.offers(MODES[mode]))
+        self.space.panels.setCurrentWidget(
+            self.space.queue if task and task.mode == mode else self.space.commands
+        )
+        self.window.refresh()
 
     def go_to(self, segment: Segment, play: bool) -> None:
         """Sound comes first, so that it does not wait for the drawing."""
@@ -133,7 +174,7 @@ class Editor(QObject):
         self, segment: Segment, edge: segmenting.Edge, time: Time, gesture: Hashable = None
     ) -> None:
         edit = segmenting.move_edge(self.transcript, segment, edge, time, self.view.duration)
-        self.do(f"move {edge}", edit, gesture)
+        self.work(f"move {edge}", edit, gesture)
 
     def _keep_keyboard(self) -> None:
         if self.typing and not self.view.current:
@@ -143,7 +184,7 @@ class Editor(QObject):
         # Undo takes back a word at a time; a paste or a deleted phrase is a step of its own.
         one_key = abs(len(text) - len(segment.text)) == 1
         gesture = (segment.id, len(text.split()), len(text) > len(segment.text)) if one_key else None
-        self.do("typing", Edit((segment,), (with_text(segment, text),)), gesture)
+        self.retype(segment, text, gesture)
 
     def _type_in_timeline(self, text: str) -> None:
         """A newcomer selects some sound and just types."""
@@ -161,8 +202,10 @@ class Editor(QObject):
         self.window.run("next_segment" if step > 0 else "previous_segment")
 
     def _drag_edge(self, segment: Segment, edge: segmenting.Edge, time: Time) -> None:
-        if not self.document.read_only:
+        try:
             self.move_edge(segment, edge, time, gesture="drag")
+        except EditError as error:
+            self.window.status.say(str(error), problem=True)
 
     def _drop_edge(self, segment: Segment, edge: segmenting.Edge) -> None:
         self.document.history.end_gesture()

@@ -33,6 +33,7 @@ class Job:
 
 class Jobs(QWidget):
     problem = pyqtSignal(str)
+    delivered = pyqtSignal()
     _ended = pyqtSignal(Job)
 
     def __init__(self) -> None:
@@ -118,6 +119,7 @@ class Jobs(QWidget):
             job.failed(job.error) if job.error else job.done(job.result)
         except (TurnscribeError, OSError) as error:
             self.report(error)
+        self.delivered.emit()
 
     def _show(self) -> None:
         self.setVisible(bool(self.running))

@@ -1,5 +1,6 @@
-"""Turns the declared commands into Qt actions and menus."""
+"""Turns the declared commands, and those of the profile's tags, into Qt actions and menus."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -7,8 +8,12 @@ from PyQt6.QtCore import QPoint
 from PyQt6.QtGui import QAction, QKeySequence
 from PyQt6.QtWidgets import QMenu
 
-from . import actions as actions
-from .commands import COMMANDS, MENU_BAR, in_menu_order
+from ..core.profile import Tag
+from ..widgets.labels import menu_text
+from ..widgets.side_panel import Offer
+from .actions import declare_all
+from .actions.tags import tag_command
+from .commands import COMMANDS, MENU_BAR, Command, in_menu_order
 from .keymap import key_labels, keys_in_force
 
 if TYPE_CHECKING:
@@ -17,45 +22,66 @@ if TYPE_CHECKING:
 
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
+        declare_all()
         self._window = window
+        self.commands: dict[str, Command] = {}
+        """In the order of the menus."""
         self.actions: dict[str, QAction] = {}
         self._menus = {title.replace("&", ""): QMenu(title, window) for title in MENU_BAR}
         bar = window.menuBar()
         assert bar
         for menu in self._menus.values():
             bar.addMenu(menu)
+        self.set_tags(())
+
+    def set_tags(self, tags: Iterable[Tag]) -> None:
+        for name in self.commands.keys() - COMMANDS.keys():
+            self.actions.pop(name).deleteLater()
+        self.commands = {c.name: c for c in in_menu_order([*COMMANDS.values(), *map(tag_command, tags)])}
+        for menu in self._menus.values():
+            menu.clear()
         groups: dict[str, int] = {}
-        for command in in_menu_order():
-            name = command.name
-            action = self.actions[name] = QAction(command.title, window)
-            action.setCheckable(command.checked is not None)
-            action.setAutoRepeat(command.repeats)
-            action.triggered.connect(partial(self._trigger, name))
+        for command in self.commands.values():
             top, _, submenu = command.menu.partition("/")
             if groups.setdefault(top, command.group) != command.group:
                 groups[top] = command.group
                 self._menus[top].addSeparator()
             if command.menu not in self._menus:
-                self._menus[command.menu] = QMenu(submenu, window)
+                self._menus[command.menu] = QMenu(submenu, self._window)
+            if submenu and self._menus[command.menu].isEmpty():
                 self._menus[top].addMenu(self._menus[command.menu])
-            self._menus[command.menu].addAction(action)
+            self._menus[command.menu].addAction(self.actions.get(command.name) or self._new_action(command))
         self.bind_keys()
+
+    def _new_action(self, command: Command) -> QAction:
+        action = self.actions[command.name] = QAction(menu_text(command.title), self._window)
+        action.setCheckable(command.checked is not None)
+        action.setAutoRepeat(command.repeats)
+        action.triggered.connect(partial(self._trigger, command.name))
+        return action
 
     def _trigger(self, name: str, _checked: bool = False) -> None:
         self._window.run(name)
 
     def bind_keys(self) -> None:
-        self.keys = keys_in_force(self._window.settings.keys)
+        self.keys = keys_in_force(self.commands.values(), self._window.settings.keys)
         for name, action in self.actions.items():
             action.setShortcuts([QKeySequence(key) for key in self.keys[name]])
             action.setToolTip(f"{action.text()} ({self.key(name)})" if self.keys[name] else action.text())
 
     def key(self, name: str) -> str:
         """How to run a command, for hints."""
-        return next(iter(key_labels(self.keys[name])), COMMANDS[name].menu + " menu")
+        return next(iter(key_labels(self.keys[name])), f"The {self.commands[name].menu} menu")
+
+    def offers(self, menu: str) -> list[Offer]:
+        return [
+            (name, command.title, self.key(name) if self.keys[name] else "")
+            for name, command in self.commands.items()
+            if command.menu == menu and name != "leave_queue"
+        ]
 
     def refresh(self) -> None:
-        for name, command in COMMANDS.items():
+        for name, command in self.commands.items():
             target = self._window if command.on_window else self._window.editor
             self.actions[name].setEnabled(target is not None)
             if command.checked:

@@ -45,6 +45,8 @@ class Saving:
             else:
                 window.jobs.report(error)
 
+        if document.dirty:
+            self._editor.activity.record(self._editor.settings.annotator)
         try:
             save = document.prepare_save(path, overwrite)
         except TurnscribeError as error:

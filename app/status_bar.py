@@ -21,6 +21,7 @@ _TYPING = {
     "split": "split",
     "switch_pane": "timeline",
 }
+_LISTENING = {"enter": "", "replay": "replay", "next_segment": "skip", "undo": "undo", "leave_queue": "stop"}
 _FINDING = {"find_next": "next", "find_previous": "previous", "switch_pane": "close"}
 _TIMELINE = {
     "play_pause": "play/pause",
@@ -68,6 +69,8 @@ class StatusBar(QStatusBar):
         editor = self._window.editor
         if editor is None:
             hints = {"open_files": "open"}
+        elif editor.listening.task:
+            hints = {**_LISTENING, "enter": editor.listening.task.accept.label.lower()}
         elif editor.space.find_bar.isAncestorOf(self._window.focusWidget()):
             hints = _FINDING
         else:

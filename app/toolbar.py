@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 import qtawesome
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QFontDatabase
+from PyQt6.QtGui import QAction, QFontDatabase
 from PyQt6.QtWidgets import QComboBox, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from ..core.time import clock
 from ..widgets.labels import menu_text, plain_label
 from ..widgets.theme import colours
 from .actions.play import SPEEDS
+from .modes import MODES
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -43,12 +44,15 @@ class Toolbar(QToolBar):
         self.setIconSize(QSize(20, 20))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         actions = window.menus.actions
-        for number, group in enumerate(_GROUPS):
-            if number:
-                self.addSeparator()
+        for mode in MODES:
+            self._add_text_button(actions[f"mode_{mode.lower()}"])
+            actions[f"mode_{mode.lower()}"].setIconText(mode)
+        for group in _GROUPS:
+            self.addSeparator()
             self.addActions([actions[name] for name in group])
         if isinstance(button := self.widgetForAction(actions["one_speaker"]), QToolButton):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._add_text_button(actions["choose_profile"])
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
@@ -66,6 +70,11 @@ class Toolbar(QToolBar):
         self.clock.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.clock.setFixedSize(self.clock.fontMetrics().horizontalAdvance("00:00:00.0000"), 26)
         self.addWidget(self.clock)
+
+    def _add_text_button(self, action: QAction) -> None:
+        self.addAction(action)
+        if isinstance(button := self.widgetForAction(action), QToolButton):
+            button.setMinimumHeight(28)
 
     def _set_speed(self, index: int) -> None:
         if self._window.editor:
@@ -88,6 +97,9 @@ class Toolbar(QToolBar):
                 actions[name].setIconVisibleInMenu(False)
         who = f"Only {editor.view.speaker[:30]}" if editor and alone else "Everyone"
         actions["one_speaker"].setIconText(menu_text(who))
+        actions["choose_profile"].setIconText(
+            menu_text(f"Profile: {editor.conventions.name[:30]}" if editor else "Profile")
+        )
         self.speed.setEnabled(editor is not None)
         self.speed.setCurrentIndex(SPEEDS.index(editor.player.speed if editor else 1.0))
         self.show_time()

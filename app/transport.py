@@ -18,6 +18,7 @@ EDGE_SOUND: Time = 400 * MILLISECOND
 class Transport(QObject):
     changed = pyqtSignal()
     """Playback started or stopped."""
+    segment_played = pyqtSignal(object)
 
     def __init__(self, view: ViewState, player: Player, settings: Settings) -> None:
         super().__init__(view)
@@ -36,11 +37,16 @@ class Transport(QObject):
         self._ticks.timeout.connect(self._tick)
         view.edited.connect(self._follow_edit)
         view.arranged.connect(self._choose_channels)
+        view.isolated.connect(self._choose_channels)
         self._choose_channels()
 
     @property
     def playing(self) -> bool:
         return self._ticks.isActive()
+
+    @property
+    def paused(self) -> bool:
+        return self._paused_at == self.view.cursor
 
     @property
     def now(self) -> Time:
@@ -62,6 +68,8 @@ class Transport(QObject):
     def play_segment(self, segment: Segment, begin: Time | None = None) -> None:
         self.play(segment.span, begin, self.loop)
         self._segment_id = segment.id
+        if begin in (None, segment.start):
+            self.segment_played.emit(segment.id)
         self.view.reveal(*segment.span)
 
     def play_on(self, start: Time) -> None:
@@ -72,7 +80,7 @@ class Transport(QObject):
         """Plays the selection; else, while typing, the rest of the segment; else on from the cursor."""
         view = self.view
         cursor, segment = view.cursor, view.current if in_segment else None
-        back = from_seconds(self._settings.step_back) if cursor == self._paused_at else 0
+        back = from_seconds(self._settings.step_back) if self.paused else 0
         span = view.selection or (segment.span if segment else (0, view.duration))
         begin = max(span[0], cursor - back) if span[0] <= cursor < span[1] else span[0]
         if self.mark is not None:

@@ -14,7 +14,6 @@ from ..widgets.theme import apply_theme
 from ..widgets.welcome import Welcome
 from ..widgets.workspace import column
 from .actions.file import drop_files
-from .commands import COMMANDS
 from .editor import Editor
 from .jobs import Jobs
 from .menus import Menus
@@ -42,6 +41,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
+        self.jobs.delivered.connect(self.refresh)
         self.jobs.problem.connect(self.show_problem)
         self.welcome.command.connect(self.run)
         self.welcome.recent_chosen.connect(self.open_recent)
@@ -57,15 +57,18 @@ class MainWindow(QMainWindow):
         self.apply_settings()
 
     def run(self, name: str) -> None:
-        command = COMMANDS[name]
+        command = self.menus.commands[name]
         target = self if command.on_window else self.editor
         if target is None:
             return
         self.status.clear()
-        if self.editor and command.menu != "Play":
-            self.editor.space.text.finish_composing()
+        if self.editor:
+            self.editor.activity.notice()
+            if command.menu != "Play":
+                self.editor.space.text.finish_composing()
         try:
-            command.run(target)
+            if not (self.editor and self.editor.listening.intercept(name)):
+                command.run(target)
         except EditError as error:
             self.status.say(str(error), problem=True)
         except (TurnscribeError, OSError) as error:
@@ -89,6 +92,7 @@ class MainWindow(QMainWindow):
         self.editor = editor
         self.banners.clear()
         self.status.count_afresh()
+        self.menus.set_tags(())
         if editor:
             self._pages.setCurrentIndex(self._pages.addWidget(editor.space))
             editor.space.share_height(self._pages.height())
@@ -100,6 +104,7 @@ class MainWindow(QMainWindow):
             editor.view.edited.connect(self._show_unsaved)
             editor.view.pointed.connect(self.toolbar.show_time)
             editor.view.playhead_moved.connect(self.toolbar.show_time)
+            editor.conventions.load()
             editor.begin()
         self.refresh()
 

@@ -9,7 +9,7 @@ from .intervals import Span, gaps
 from .model import Kind, Segment, new_id, replace
 from .text import clean, with_words_moved
 from .time import MILLISECOND, Time, clock
-from .transcript import Transcript, position
+from .transcript import Transcript, position, segments_in
 
 Edge = Literal["start", "end"]
 SHORTEST: Time = 10 * MILLISECOND
@@ -123,6 +123,25 @@ def reassign(transcript: Transcript, segments: Iterable[Segment], name: str) -> 
         )
 
     return exchange(transcript, before, [given(segment) for segment in before])
+
+
+def change_kind(transcript: Transcript, segments: list[Segment], kind: Kind, speaker: str) -> Edit:
+    """`speaker` is who was overheard, for background speech. Back in the foreground, it is the wearer."""
+    wearers = {each.channel: each.name for each in reversed(transcript.ordered_speakers())}
+    background = (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE)
+
+    def changed(old: Segment) -> Segment:
+        if kind in background:
+            return replace(old, kind=kind, speaker=speaker)
+        known = old.speaker and old.kind not in background
+        return replace(old, kind=kind, speaker=old.speaker if known else wearers.get(old.channel, speaker))
+
+    return exchange(transcript, segments, [changed(segment) for segment in segments])
+
+
+def moves_automatic_boundary(edit: Edit) -> bool:
+    spans = {segment.id: segment.span for segment in segments_in(edit.added)}
+    return any(old.origin and spans.get(old.id) != old.span for old in segments_in(edit.removed))
 
 
 def exchange(transcript: Transcript, before: list[Segment], after: list[Segment]) -> Edit:

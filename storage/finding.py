@@ -12,6 +12,7 @@ from ..audio.files import is_audio
 SUFFIXES = (
     ".wav", ".flac", ".sph", ".aiff", ".aif", ".w64", ".rf64", ".caf", ".au", ".nist", ".wv1", ".wv2",
     ".ogg", ".opus", ".mp3", ".m4a", ".aac", ".wma", ".mp4", ".mov", ".mkv", ".webm", ".mpg", ".avi",
+    ".mp2", ".oga", ".mpeg", ".ts", ".mts", ".m2ts", ".m4v", ".3gp", ".flv", ".wmv",
 )  # fmt: skip
 _AUDIO_FOLDERS = {"audio", "wav", "wavs", "flac", "sph", "media", "sound", "speech", "recordings"}
 

@@ -34,6 +34,9 @@ class Settings(msgspec.Struct):
     theme: str = "system"
     spectrogram: bool = False
     layout: str = ""
+    profile: str = "ctr"
+    """For transcripts that name none."""
+    tag_values: dict[str, str] = {}
     export_format: str = "eaf"
     annotator: str = msgspec.field(default_factory=login_name)
 

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import turnscribe.app.actions  # noqa: F401
 from turnscribe.app.keymap import key_reference
 
 (Path(__file__).parents[1] / "docs" / "keys.md").write_text(key_reference(), encoding="utf-8")

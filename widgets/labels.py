@@ -32,4 +32,5 @@ def lane_name(lane: Lane) -> str:
     speaker, kind = lane
     if kind == Kind.SPEECH:
         return speaker or "no speaker"
-    return f"{speaker} · {kind}" if speaker else str(kind)
+    short = {Kind.SPEAKER_NOISE: "noise", Kind.BACKGROUND_SPEECH: "background"}.get(kind, kind)
+    return f"{speaker} · {short}" if speaker else str(kind)

@@ -63,6 +63,7 @@ class SpeakerPanel(QTreeWidget):
             icon.addPixmap(swatch, QIcon.Mode.Selected)
             item.setIcon(0, icon)
             self.addTopLevelItem(item)
+        self.setFixedHeight(26 + min(max(len(self._items), 2), 9) * max(self.sizeHintForRow(0), 18))
         self._add_up()
         self._mark_current()
 

@@ -1,13 +1,16 @@
 """What the user is looking at and pointing to. All views of one document share it; none of it is saved."""
 
+from collections.abc import Callable
+
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from ..audio.recording import Recording
 from ..core.edit import Edit
 from ..core.intervals import Span
-from ..core.model import Channel, Segment, Speaker
+from ..core.model import Channel, Kind, Segment, Speaker
 from ..core.time import MILLISECOND, SECOND, Time
-from ..core.transcript import Transcript, position, segments_in, time_order
+from ..core.transcript import Transcript, position, time_order
+from .transcript.markup_style import Mark
 
 NARROWEST: Time = 2 * MILLISECOND
 
@@ -21,6 +24,7 @@ class ViewState(QObject):
     """The current segment, the selected segments, the current speaker or the current channel changed."""
     arranged = pyqtSignal()
     """Which lanes and rows are shown or heard changed."""
+    isolated = pyqtSignal()
     audio_changed = pyqtSignal()
     playhead_moved = pyqtSignal()
 
@@ -43,6 +47,9 @@ class ViewState(QObject):
         self.magnified: dict[int, float] = {}
         self.spectrogram = False
         self.read_only = False
+        self.alone: int | None = None
+        """A channel that a listening queue plays by itself."""
+        self.marks: Callable[[str], tuple[Mark, ...]] = lambda text: ()
         self._rows: list[Segment] | None = None
         transcript.listeners.append(self._follow)
 
@@ -74,7 +81,7 @@ class ViewState(QObject):
         if not self.one_speaker:
             return self.transcript.segments
         if self._rows is None:
-            self._rows = [segment for segment in self.transcript.segments if segment.speaker == self.speaker]
+            self._rows = self._of_speaker(self.transcript.segments)
         return self._rows
 
     @property
@@ -83,9 +90,15 @@ class ViewState(QObject):
 
     def segments_between(self, start: Time, end: Time) -> list[Segment]:
         found = self.transcript.overlapping(start, end)
-        return (
-            [segment for segment in found if segment.speaker == self.speaker] if self.one_speaker else found
-        )
+        return self._of_speaker(found)
+
+    def _of_speaker(self, segments: list[Segment]) -> list[Segment]:
+        """One speaker's view has what they said and, in the background, what their microphone picked up."""
+        if not self.one_speaker:
+            return segments
+        name, speaker = self.speaker, self.transcript.speakers.get(self.speaker)
+        home, background = speaker and speaker.channel, (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE)
+        return [s for s in segments if (s.channel == home if s.kind in background else s.speaker == name)]
 
     def shown_channels(self) -> list[Channel]:
         channels = self.transcript.channels
@@ -95,6 +108,8 @@ class ViewState(QObject):
         return [channel for channel in self.transcript.ordered_channels() if not channel.hidden]
 
     def heard_channels(self) -> list[int]:
+        if self.alone is not None:
+            return [self.alone]
         shown = [channel.id for channel in self.shown_channels()]
         soloed = [number for number in shown if number in self.soloed]
         return soloed or [number for number in shown if number not in self.muted]
@@ -125,6 +140,15 @@ class ViewState(QObject):
         self.selection = (start, end) if start < end else None
         self.pointed.emit()
 
+    def isolate(self, channel: int | None) -> None:
+        self.alone = channel
+        self.channel = self.channel if channel is None else channel
+        self.isolated.emit()
+
+    def set_marks(self, marks: Callable[[str], tuple[Mark, ...]]) -> None:
+        self.marks = marks
+        self.chosen.emit()
+
     def set_read_only(self, read_only: bool) -> None:
         self.read_only = read_only
         self.chosen.emit()
@@ -135,8 +159,8 @@ class ViewState(QObject):
 
     def choose(self, segment: Segment | None, also: set[int] | None = None) -> None:
         """Makes a segment the one that is typed into. The current speaker stays as it is."""
-        if segment and self.one_speaker and segment.speaker != self.speaker:
-            self.set_one_speaker(segment.speaker in self.transcript.speakers, segment.speaker)
+        if segment and not self._of_speaker([segment]):
+            self.set_one_speaker(segment.kind == Kind.SPEECH and bool(segment.speaker), segment.speaker)
         self.current_id = segment.id if segment else None
         self.selected_ids = {segment.id, *(also or ())} if segment else set()
         self.chosen.emit()
@@ -181,11 +205,8 @@ class ViewState(QObject):
 
     def _forget_unseen(self) -> None:
         segments = self.transcript.by_id
-        self.selected_ids = {
-            number
-            for number in self.selected_ids
-            if number in segments and (not self.one_speaker or segments[number].speaker == self.speaker)
-        }
+        left = [segments[number] for number in self.selected_ids if number in segments]
+        self.selected_ids = {segment.id for segment in self._of_speaker(left)}
         if self.current_id not in self.selected_ids:
             self.current_id = None
 
@@ -202,5 +223,5 @@ class ViewState(QObject):
             self.audio_changed.emit()
         self._forget_unseen()
         self.edited.emit(edit)
-        if len(segments_in(changed)) < len(changed):
+        if any(isinstance(item, Speaker | Channel) for item in changed):
             self.arranged.emit()

@@ -1,9 +1,11 @@
 """Puts the views of one document together."""
 
 from PyQt6.QtCore import QPoint, Qt, pyqtSignal
-from PyQt6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from .advice import Advice
 from .find_bar import FindBar
+from .side_panel import CommandList, QueuePanel
 from .speaker_panel import SpeakerPanel
 from .timeline.coverage import Coverage
 from .timeline.lanes import Lanes
@@ -14,11 +16,11 @@ from .transcript.transcript_view import TranscriptView
 from .view_state import ViewState
 
 
-def column(*widgets: QWidget, stretch: QWidget) -> QWidget:
+def column(*widgets: QWidget, stretch: QWidget, gap: int = 0) -> QWidget:
     holder = QWidget()
     layout = QVBoxLayout(holder)
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(0)
+    layout.setSpacing(gap)
     for widget in widgets:
         layout.addWidget(widget, int(widget is stretch))
     return holder
@@ -29,7 +31,7 @@ class Workspace(QSplitter):
     menu_wanted = pyqtSignal(str, QPoint)
 
     def __init__(self, view: ViewState) -> None:
-        super().__init__(Qt.Orientation.Vertical)
+        super().__init__()
         self.view = view
         self._coverage = Coverage(view.transcript)
         view.edited.connect(self._coverage.forget)
@@ -39,16 +41,21 @@ class Workspace(QSplitter):
         self.text = self.transcript.editor
         self.find_bar = FindBar()
         self.speakers = SpeakerPanel(view)
-        lower = QSplitter()
-        lower.addWidget(column(self.transcript, self.find_bar, stretch=self.transcript))
-        lower.addWidget(self.speakers)
-        lower.setStretchFactor(0, 1)
-        lower.setSizes([1000, 290])
-        lower.setCollapsible(0, False)
-        self.addWidget(column(self.overview, Ruler(view, self.lanes), self.lanes, stretch=self.lanes))
-        self.addWidget(lower)
-        self.setChildrenCollapsible(False)
-        for source in (self.lanes, self.find_bar, self.speakers):
+        self.advice = Advice()
+        self.commands, self.queue, self.panels = CommandList(), QueuePanel(), QStackedWidget()
+        self.panels.addWidget(self.commands)
+        self.panels.addWidget(self.queue)
+        self._work = QSplitter(Qt.Orientation.Vertical)
+        self._work.addWidget(column(self.overview, Ruler(view, self.lanes), self.lanes, stretch=self.lanes))
+        self._work.addWidget(column(self.transcript, self.advice, self.find_bar, stretch=self.transcript))
+        self._work.setChildrenCollapsible(False)
+        side = column(self.speakers, self.panels, stretch=self.panels, gap=5)
+        self.addWidget(self._work)
+        self.addWidget(side)
+        self.setStretchFactor(0, 1)
+        self.setSizes([1000, 330])
+        self.setCollapsible(0, False)
+        for source in (self.lanes, self.find_bar, self.speakers, self.commands, self.queue.answers):
             source.command.connect(self.command)
         for source in (self.lanes, self.transcript, self.speakers):
             source.menu_wanted.connect(self.menu_wanted)
@@ -58,4 +65,4 @@ class Workspace(QSplitter):
         channels = len(self.view.shown_channels())
         wanted = 72 + max(260, 85 * channels) + SPEAKER_HEIGHT * len(shown_lanes(self.view))
         upper = min(wanted, height * (55 if channels <= 8 else 70) // 100)
-        self.setSizes([upper, height - upper])
+        self._work.setSizes([upper, height - upper])

@@ -40,6 +40,7 @@ def _travel(editor: Editor, verb: str, move: Callable[[], Step | None]) -> None:
 @menu.command("Undo", "Ctrl+Z", "Alt+Backspace", repeats=True)
 def undo(editor: Editor) -> None:
     _travel(editor, "Undo", editor.document.history.undo)
+    editor.listening.undone()
 
 
 @menu.command("Redo", "Ctrl+Shift+Z", "Ctrl+Y", "Alt+Shift+Backspace", repeats=True)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ...widgets.dialogs.keys import KeysDialog
 from ...widgets.dialogs.picker import Picker
-from ..commands import Menu, in_menu_order
+from ..commands import Menu
 from ..keymap import default_keys, key_labels
 
 if TYPE_CHECKING:
@@ -15,7 +15,11 @@ menu = Menu("Help")
 
 @menu.command("Find a command…", "F1", "Ctrl+Shift+P", on_window=True)
 def palette(window: "MainWindow") -> None:
-    commands = [command for command in in_menu_order() if window.menus.actions[command.name].isEnabled()]
+    commands = [
+        command
+        for command in window.menus.commands.values()
+        if window.menus.actions[command.name].isEnabled()
+    ]
     rows = [
         [
             command.title,
@@ -31,9 +35,14 @@ def palette(window: "MainWindow") -> None:
 
 @menu.command("Keys…", on_window=True)
 def change_keys(window: "MainWindow") -> None:
-    titles = {command.name: (command.title, command.menu.partition("/")[0]) for command in in_menu_order()}
-    defaults = default_keys()
+    titles = {
+        command.name: (command.title, command.menu.partition("/")[0])
+        for command in window.menus.commands.values()
+    }
+    defaults = default_keys(window.menus.commands.values())
     dialog = KeysDialog(window, titles, window.menus.keys, defaults)
     if dialog.ask():
-        window.settings.keys = {name: keys for name, keys in dialog.keys.items() if keys != defaults[name]}
+        # Keys of other profiles' tags are not in the dialog, and stay as they are.
+        chosen = window.settings.keys | dialog.keys
+        window.settings.keys = {name: keys for name, keys in chosen.items() if keys != defaults.get(name)}
         window.settings_changed()

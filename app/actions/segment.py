@@ -9,6 +9,8 @@ from ...core.errors import EditError
 from ...core.intervals import Span
 from ...core.model import Segment, replace
 from ...core.segmenting import Edge
+from ...core.tagging import split_text
+from ...core.text import with_text
 from ...core.time import from_seconds
 from ...core.transcript import segments_in
 from ..commands import Menu
@@ -22,7 +24,7 @@ def _create(editor: Editor, span: Span) -> Segment:
     speaker = transcript.speakers.get(view.speaker) or speakers.suggest(transcript)
     channel = speaker.channel if speaker.channel in transcript.channels else view.channel
     segment = segmenting.create(transcript, Segment(*span, speaker.name, channel=channel), view.duration)
-    editor.do(
+    editor.work(
         "new segment", Edit(added=(segment,) if speaker.name in transcript.speakers else (speaker, segment))
     )
     return segment
@@ -113,8 +115,14 @@ menu.separator()
 
 @menu.command("Split at the cursor and the caret", "Ctrl+Return", "Ctrl+Enter")
 def split(editor: Editor) -> None:
-    edit = segmenting.split(editor.current, editor.transport.now, editor.space.text.selection()[1])
-    editor.do("split", edit)
+    text, caret = split_text(
+        editor.conventions.profile, editor.space.text.text, editor.space.text.selection()[1]
+    )
+    edit = Edit(
+        (editor.current,),
+        segmenting.split(with_text(editor.current, text), editor.transport.now, caret).added,
+    )
+    editor.work("split", edit)
     editor.go_to(segments_in(edit.added)[-1], editor.settings.autoplay)
 
 
@@ -122,7 +130,7 @@ def _merge(editor: Editor, step: Literal[-1, 1]) -> None:
     parts, typing = editor.selected, editor.typing
     if len(parts) == 1:
         parts.append(segmenting.neighbour(editor.transcript, parts[0], step))
-    editor.do("merge", segmenting.merge(editor.transcript, parts))
+    editor.work("merge", segmenting.merge(editor.transcript, parts))
     editor.view.choose(
         next(editor.transcript.by_id[part.id] for part in parts if part.id in editor.transcript.by_id)
     )
@@ -143,7 +151,7 @@ def merge_previous(editor: Editor) -> None:
 @menu.command("Delete", "Ctrl+D", "Del")
 def delete(editor: Editor) -> None:
     doomed, row, typing = editor.selected, editor.view.current_row or 0, editor.typing
-    editor.do("delete", Edit(removed=tuple(doomed)))
+    editor.work("delete", Edit(removed=tuple(doomed)))
     if typing and editor.view.rows:
         editor.go_to(editor.view.rows[min(row, len(editor.view.rows) - 1)], play=False)
         editor.focus_text()
@@ -156,4 +164,4 @@ menu.separator()
 @menu.command("Move to the current channel")
 def move_to_channel(editor: Editor) -> None:
     moved = [replace(segment, channel=editor.view.channel) for segment in editor.selected]
-    editor.do("change channel", segmenting.exchange(editor.transcript, editor.selected, moved))
+    editor.work("change channel", segmenting.exchange(editor.transcript, editor.selected, moved))

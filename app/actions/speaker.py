@@ -11,9 +11,9 @@ from ...widgets.dialogs.details import ask_speaker
 from ...widgets.dialogs.picker import Picker
 from ..commands import Menu
 from ..editor import Editor
-from . import segment
 
 menu = Menu("Speaker")
+segment_menu = Menu("Segment", first_group=10)
 
 
 def _current(editor: Editor) -> Speaker:
@@ -44,7 +44,7 @@ def _numbered(editor: Editor, number: int) -> Speaker:
 
 def _give(editor: Editor, speaker: Speaker) -> None:
     segments, typing, row = editor.selected, editor.typing, editor.view.current_row or 0
-    editor.do("change speaker", segmenting.reassign(editor.transcript, segments, speaker.name))
+    editor.work("change speaker", segmenting.reassign(editor.transcript, segments, speaker.name))
     if typing and not editor.view.current and row < len(editor.view.rows):
         editor.go_to(editor.view.rows[row], play=False)
         editor.focus_text()
@@ -73,7 +73,7 @@ def pick_speaker(editor: Editor) -> None:
         _turn_to(editor, speaker)
 
 
-@segment.menu.command("Give to a speaker…", "Ctrl+R")
+@segment_menu.command("Give to a speaker…", "Ctrl+R")
 def reassign(editor: Editor) -> None:
     if editor.selected and (speaker := _ask_which(editor, "Give to a speaker")):
         _give(editor, speaker)
@@ -92,7 +92,7 @@ for _n in range(1, 10):
     menu.command(f"Speaker {_n}", f"Alt+{_n}", str(_n), name=f"pick_speaker_{_n}", submenu="Pick by number")(
         partial(_pick_number, number=_n)
     )
-    segment.menu.command(
+    segment_menu.command(
         f"Give to speaker {_n}", f"Ctrl+{_n}", name=f"reassign_{_n}", submenu="Give by number"
     )(partial(_give_number, number=_n))
 

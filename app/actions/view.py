@@ -1,16 +1,37 @@
 """The View menu."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.time import SECOND
 from ...widgets.timeline.spectrogram import WIDEST
 from ..commands import Menu
 from ..editor import Editor
+from ..modes import MODES
 
 if TYPE_CHECKING:
     from ..window import MainWindow
 
 menu = Menu("View")
+
+
+def _is_in(editor: Editor, mode: str) -> bool:
+    return editor.mode == mode
+
+
+for _mode in MODES:
+    menu.command(f"{_mode} mode", name=f"mode_{_mode.lower()}", checked=partial(_is_in, mode=_mode))(
+        partial(Editor.switch_mode, mode=_mode)
+    )
+
+
+@menu.command("Next mode", "Ctrl+Tab")
+def next_mode(editor: Editor) -> None:
+    modes = list(MODES)
+    editor.switch_mode(modes[(modes.index(editor.mode) + 1) % len(modes)])
+
+
+menu.separator()
 
 
 def _zoom(editor: Editor, factor: float) -> None:

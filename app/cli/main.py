@@ -15,6 +15,10 @@ from ...core.errors import TurnscribeError
 COMMANDS = {
     "demo": "open the editor on a copy of the bundled sample",
     "convert": "write a transcript in another format",
+    "check": "find breaches of a profile's conventions",
+    "names": "list names and acronyms across transcripts, and unify their spellings",
+    "stats": "show speech, overlap, progress and working time",
+    "release": "write a checked package of transcripts and audio",
     "cut": "write a stretch of audio, a mix, or each segment's audio",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

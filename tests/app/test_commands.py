@@ -12,7 +12,7 @@ from turnscribe.app.keymap import default_keys, key_reference, keys_in_force
 
 def test_default_keys_are_valid_and_never_shared(start_window):
     window = start_window().window
-    keys = Counter(key for keys in default_keys().values() for key in keys)
+    keys = Counter(key for keys in default_keys(COMMANDS.values()).values() for key in keys)
     assert "" not in keys and max(keys.values()) == 1
     in_menus = {action for menu in window.menuBar().actions() for action in menu.menu().actions()}
     in_menus |= {action for entry in in_menus if entry.menu() for action in entry.menu().actions()}
@@ -24,7 +24,9 @@ def test_the_key_reference_is_current(start_window):
 
 
 def test_a_users_key_wins_over_a_default(start_window):
-    keymap = keys_in_force({"split": ["ctrl+j"], "no_such_command": ["F1"]})
+    keymap = keys_in_force(
+        start_window().window.menus.commands.values(), {"split": ["ctrl+j"], "no_such_command": ["F1"]}
+    )
     assert (keymap["split"], keymap["merge_next"]) == (["Ctrl+J"], [])
     assert "F1" in keymap["palette"]
 

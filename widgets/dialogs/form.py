@@ -1,6 +1,6 @@
 """A dialog of labelled fields, and the fields that our dialogs share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from PyQt6.QtCore import Qt
@@ -50,6 +50,15 @@ class Form(QDialog):
         for key, text in options.items():
             box.addItem(text, key)
         box.setCurrentIndex(list(options).index(value) if value in options else 0)
+        return self.add(label, box)
+
+    def suggest(self, label: str, usual: Iterable[str], value: str) -> QComboBox:
+        """Any text, with some to choose from."""
+        box = QComboBox()
+        box.setEditable(True)
+        box.addItems(list(dict.fromkeys(usual)))
+        if value:
+            box.setCurrentText(value)
         return self.add(label, box)
 
     def number(

@@ -36,7 +36,10 @@ def shown_lanes(view: ViewState) -> list[Lane]:
     lanes += sorted(
         transcript.lanes.keys() - set(lanes), key=lambda lane: (list(Kind).index(lane[1]), lane[0])
     )
-    return [lane for lane in lanes if not view.one_speaker or lane[0] == view.speaker]
+    if not view.one_speaker:
+        return lanes
+    own = {(view.speaker, Kind.SPEECH), *(segment.lane for segment in view.rows)}
+    return [lane for lane in lanes if lane in own]
 
 
 class Layout:

@@ -40,6 +40,13 @@ class Ruler(QWidget):
                 painter.fillRect(axis.x(time), 5, 1, height - 5, theme.faint)
                 painter.fillRect(axis.x(time + step // 2), height - 5, 1, 5, theme.faint)
                 painter.drawText(axis.x(time) + 4, height - 7, clock(time, decimals))
+            for start, section in self.view.transcript.sections.items():
+                if axis.start <= start <= axis.end:
+                    name = f" § {section.kind[:20]} "
+                    flag = QRect(axis.x(start), 1, painter.fontMetrics().horizontalAdvance(name), height - 2)
+                    painter.fillRect(flag, theme.faint)
+                    painter.setPen(theme.base)
+                    painter.drawText(flag, Qt.AlignmentFlag.AlignCenter, name)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.position().x() >= HEADER_WIDTH:

@@ -1,5 +1,7 @@
 """The text box of the current segment."""
 
+from collections.abc import Callable
+
 from PyQt6.QtCore import QEvent, QMimeData, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence, QTextCursor
 from PyQt6.QtWidgets import QFrame, QTextEdit, QWidget
@@ -17,6 +19,9 @@ class TextEditor(QTextEdit):
     """Positions given to and taken from this class count characters of the stored text."""
 
     typed = pyqtSignal(str)
+    key_typed = pyqtSignal()
+    """A key changed the text, and the caret has come to rest."""
+    grew = pyqtSignal()
     stepped_out = pyqtSignal(int)
     """Up was pressed on the first line (-1), or Down on the last (1)."""
 
@@ -43,6 +48,13 @@ class TextEditor(QTextEdit):
         self._later.setSingleShot(True)
         self._later.timeout.connect(self._add_marks)
         self.textChanged.connect(self._report)
+        self._height = 0.0
+        self._waiting: list[Callable[[], object]] = []
+
+    def later(self, act: Callable[[], object]) -> None:
+        """Acts as soon as the document is not in the middle of a change."""
+        self._waiting.append(act)
+        self._later.start()
 
     def load(self, text: str, caret: int | None = None) -> None:
         self.text = clean(text)
@@ -101,6 +113,11 @@ class TextEditor(QTextEdit):
         self._later.stop()
         if not self._composing:
             self._display(*self.selection())
+        while self._waiting:
+            self._waiting.pop()()
+        if self.page.size().height() != self._height:
+            self._height = self.page.size().height()
+            self.grew.emit()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -133,8 +150,11 @@ class TextEditor(QTextEdit):
         # Keys act on the text without its invisible marks, so that none is stepped over or deleted.
         elif not self._composing and self.page.toRawText() != self.text:
             self._display(*self.selection(), marks=False)
+        before = self.text
         super().keyPressEvent(event)
         self._add_marks()
+        if self.text != before:
+            self.key_typed.emit()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._composing = event.preeditString()

@@ -7,6 +7,7 @@ from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QFont, QTextLayout, QTextOption
 
 from ...core.bidi import Shown, from_qt
+from .markup_style import Mark, character_formats
 
 
 def direction(shown: Shown) -> Qt.LayoutDirection:
@@ -22,10 +23,16 @@ def text_option(shown: Shown) -> QTextOption:
 
 
 class Paragraph:
-    def __init__(self, text: str, font: QFont, width: int) -> None:
+    def __init__(self, text: str, font: QFont, width: int, marks: tuple[Mark, ...], _theme: int) -> None:
+        """`_theme` keeps light and dark apart in the cache."""
         self.shown = Shown(text)
         self.layout = QTextLayout(self.shown.text, font)
         self.layout.setTextOption(text_option(self.shown))
+        ranges = []
+        for start, length, look in character_formats(self.shown, marks):
+            ranges.append(marked := QTextLayout.FormatRange())
+            marked.start, marked.length, marked.format = start, length, look
+        self.layout.setFormats(ranges)
         self.layout.setCacheEnabled(True)
         self.layout.beginLayout()
         self.height = 0

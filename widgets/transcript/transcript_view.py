@@ -1,25 +1,22 @@
-"""Rows of time, speaker and text. Only rows on the screen are measured, so length costs nothing."""
+"""The scrolling list of rows. Only rows on the screen are measured, so length costs nothing."""
 
 from bisect import bisect_left
 from math import ceil
 from os.path import commonprefix
 
-from PyQt6.QtCore import QPointF, QRect, Qt, pyqtSignal
+from PyQt6.QtCore import QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import QContextMenuEvent, QFont, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
 from ...core.model import Segment
 from ...core.text import clean
-from ...core.time import Time, clock
-from ..labels import lane_name
+from ...core.time import Time
 from ..scroll_canvas import ScrollCanvas
-from ..theme import colours, tint
+from ..theme import colours
 from ..view_state import ViewState
+from .markup_style import Highlighter, Mark
+from .rows import Row, Rows, marks_of
+from .suggestions import Suggestions
 from .text_editor import TextEditor
-from .text_layout import Paragraph, paragraph
-
-PADDING = 5
-WIDEST_TEXT = 1200
-"""Longer lines are hard to read, and would put right-to-left text far from its speaker."""
 
 
 class TranscriptView(ScrollCanvas):
@@ -31,14 +28,20 @@ class TranscriptView(ScrollCanvas):
         super().__init__()
         self.view = view
         self.empty_text = ""
-        self._placed: list[tuple[Segment, QRect]] = []
+        self._rows = Rows(view, self.font(), 0, 0)
+        self._placed: list[Row] = []
         self._editing: int | None = None
+        self._highlighted: object = None
         self._heard: set[int] = set()
+        self._settling = False
         self.setAccessibleName("Transcript")
         self.editor = TextEditor(self.canvas)
+        self.suggestions = Suggestions(self.editor, self.canvas)
+        self._highlighter = Highlighter(self.editor.page)
+        self._highlighter.marks = self._marks
         self.setFocusProxy(self.editor)
         self.editor.typed.connect(self._on_typed)
-        self.editor.page.contentsChanged.connect(self._arrange)
+        self.editor.grew.connect(self._arrange)
         self.bar.valueChanged.connect(self._arrange)
         for signal in (view.edited, view.arranged, view.chosen):
             signal.connect(self._follow_current)
@@ -52,58 +55,53 @@ class TranscriptView(ScrollCanvas):
         self.editor.setFont(font)
         self._arrange()
 
-    def _columns(self) -> tuple[int, int, int]:
-        """Where the name and the text begin, and the text's width."""
-        metrics = self.fontMetrics()
-        name = 14 + metrics.horizontalAdvance(clock(self.view.duration, 1) + "00")
-        longest = max(
-            (metrics.horizontalAdvance(lane_name(lane)) for lane in self.view.transcript.lanes), default=0
-        )
-        text = name + min(longest, 18 * metrics.averageCharWidth()) + 22
-        return name, text, max(60, min(WIDEST_TEXT, self.canvas.width() - text - 12))
+    def _marks(self, text: str) -> tuple[Mark, ...]:
+        return marks_of(self.view, current, text) if (current := self.view.current) else ()
 
-    def _paragraph(self, segment: Segment, width: int) -> Paragraph:
-        return paragraph(segment.text, self.font(), width)
-
-    def _height(self, segment: Segment, width: int) -> int:
-        editing = segment.id == self._editing
-        height = ceil(self.editor.page.size().height()) if editing else self._paragraph(segment, width).height
-        return min(max(height, self.fontMetrics().height()) + 2 * PADDING, max(40, self.canvas.height()))
+    def _place(self, index: int, top: int = 0) -> Row:
+        editing = self.view.rows[index].id == self._editing
+        return self._rows.place(index, top, ceil(self.editor.page.size().height()) if editing else None)
 
     def _top_with_last(self, row: int) -> int:
         """The highest row that can be at the top while `row` is wholly visible."""
-        rows, room, width = self.view.rows, self.canvas.height(), self._columns()[2]
+        room = self.canvas.height()
         for top in range(row, -1, -1):
-            room -= self._height(rows[top], width)
+            room -= self._place(top).box.height()
             if room < 0:
                 return min(row, top + 1)
         return 0
 
     def _arrange(self) -> None:
-        rows = self.view.rows
-        _, left, width = self._columns()
-        self.editor.resize(width, self.editor.height())
-        self.bar.setMaximum(self._top_with_last(len(rows) - 1))
-        self._placed, y = [], 0
-        for row in range(self.bar.value(), len(rows)):
-            if y >= self.canvas.height():
-                break
-            self._placed.append((rows[row], QRect(0, y, self.canvas.width(), self._height(rows[row], width))))
-            y += self._placed[-1][1].height()
-        self.bar.setPageStep(max(1, len(self._placed) - 1))
-        # Scrolled away, the editor waits out of sight: hiding it would lose the keyboard.
-        box = next(
-            (box for segment, box in self._placed if segment.id == self._editing), QRect(0, -999, 0, 40)
-        )
-        self.editor.setGeometry(left, box.top() + PADDING, width, box.height() - 2 * PADDING + 1)
-        self.canvas.update()
+        self.reveal(None)
 
-    def reveal(self, row: int) -> None:
-        """Keeps a row of context on either side, where there is room."""
-        last = len(self.view.rows) - 1
-        self.bar.setMaximum(self._top_with_last(last))
-        highest = min(row, self._top_with_last(min(last, row + 1)))
-        self.bar.setValue(max(highest, min(self.bar.value(), row - 1)))
+    def reveal(self, row: int | None) -> None:
+        """Lays the rows out, scrolling to keep `row` and one on either side of it in sight."""
+        if self._settling:
+            return
+        self._settling = True
+        count, height = len(self.view.rows), self.canvas.height()
+        self._rows = Rows(self.view, self.font(), self.canvas.width(), height)
+        self.editor.resize(self._rows.text_width, self.editor.height())
+        # Measuring the last page costs as much as the visible one, and matters only near the end.
+        near_end = max(row or 0, self.bar.value()) + height // 12 >= count
+        self.bar.setMaximum(self._top_with_last(count - 1) if near_end else count - 1)
+        if row is not None:
+            highest = min(row, self._top_with_last(min(count - 1, row + 1)))
+            self.bar.setValue(max(highest, min(self.bar.value(), row - 1)))
+        self._placed, top = [], 0
+        for index in range(self.bar.value(), count):
+            if top >= height:
+                break
+            self._placed.append(self._place(index, top))
+            top += self._placed[-1].box.height()
+        self.bar.setPageStep(max(1, len(self._placed) - 1))
+        if box := next((row.text_box for row in self._placed if row.segment.id == self._editing), None):
+            self.editor.setGeometry(box.adjusted(0, 0, 0, 1))
+        else:
+            # Scrolled away, the editor waits out of sight: hiding it would lose the keyboard.
+            self.editor.move(0, -self.editor.height() - 99)
+        self._settling = False
+        self.canvas.update()
 
     def _follow_current(self) -> None:
         current, editor = self.view.current, self.editor
@@ -111,24 +109,25 @@ class TranscriptView(ScrollCanvas):
         if moved:
             editor.finish_composing()
         self._editing = self.view.current_id
+        self._settling = True
         editor.setReadOnly(current is None or self.view.read_only)
-        if current is None:
-            editor.load("")
-        elif moved:
-            editor.load(current.text)
+        if current is None or moved:
+            editor.load(current.text if current else "")
         elif (text := clean(current.text)) != editor.text:
             # After undo or replace, the caret goes to the end of what changed.
             unchanged = len(commonprefix([text[::-1], editor.text[::-1]]))
             editor.load(text, max(len(commonprefix([text, editor.text])), len(text) - unchanged))
-        if moved and (row := self.view.current_row) is not None:
-            self.reveal(row)
-        self._arrange()
+        if (looks := (current and current.labels, self.view.marks, colours())) != self._highlighted:
+            self._highlighted = looks
+            editor.later(self._highlighter.rehighlight)
+        self._settling = False
+        self.reveal(self.view.current_row if moved else None)
 
     def _on_typed(self, text: str) -> None:
         if self._editing in self.view.transcript.by_id:
             self.typed.emit(self.view.transcript.by_id[self._editing], text)
-            if (row := self.view.current_row) is not None:
-                self.reveal(row)
+            if not self.canvas.rect().contains(self.editor.geometry()):
+                self.reveal(self.view.current_row)
 
     def _reveal_time(self, time: Time) -> None:
         current = self.view.current
@@ -151,68 +150,40 @@ class TranscriptView(ScrollCanvas):
             self.canvas.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
-        if (row := self.view.current_row) is not None:
-            self.reveal(row)
+        self.reveal(self.view.current_row)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, metrics = colours(), self.fontMetrics()
-        name_left, left, width = self._columns()
         with QPainter(self.canvas) as painter:
-            painter.setFont(self.font())
             if not self._placed:
-                painter.setPen(theme.faint)
+                painter.setFont(self.font())
+                painter.setPen(colours().faint)
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.canvas.rect().adjusted(30, 0, -30, 0), flags, self.empty_text)
-            for segment, box in self._placed:
-                if not box.intersects(event.rect()):
-                    continue
-                painter.setClipRect(box)
-                colour = theme.speaker(self.view.transcript, segment.speaker)
-                baseline = box.top() + PADDING + metrics.ascent()
-                if segment.id in self.view.selected_ids:
-                    painter.fillRect(box, tint(theme.accent, 0.13))
-                painter.fillRect(0, box.top() + 1, 4, box.height() - 2, colour)
-                if segment.id == self._editing:
-                    painter.setPen(theme.accent)
-                    painter.setBrush(theme.base)
-                    painter.drawRect(left - 5, box.top() + 1, width + 10, box.height() - 3)
-                painter.setPen(theme.playhead if segment.id in self._heard else theme.faint)
-                time = ("▸" if segment.id in self._heard else "") + clock(segment.start, 1)
-                painter.drawText(name_left - 12 - metrics.horizontalAdvance(time), baseline, time)
-                painter.setPen(colour)
-                name = metrics.elidedText(
-                    lane_name(segment.lane), Qt.TextElideMode.ElideRight, left - name_left - 12
-                )
-                painter.drawText(name_left, baseline, name)
-                if segment.id == self._editing:
-                    continue
-                painter.setPen(theme.text if segment.text else theme.faint)
-                words = (
-                    self._paragraph(segment, width) if segment.text else paragraph("…", self.font(), width)
-                )
-                words.layout.draw(painter, QPointF(left, box.top() + PADDING))
+            for row in self._placed:
+                if row.box.intersects(event.rect()):
+                    self._rows.paint(
+                        painter, row, row.segment.id == self._editing, row.segment.id in self._heard
+                    )
 
-    def _row_at(self, y: float) -> tuple[Segment, QRect] | None:
-        return next(((segment, box) for segment, box in self._placed if box.top() <= y <= box.bottom()), None)
+    def _row_at(self, y: float) -> Row | None:
+        return next((row for row in self._placed if row.box.top() <= y <= row.box.bottom()), None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        point, view = event.position(), self.view
-        if event.button() != Qt.MouseButton.LeftButton or not (hit := self._row_at(point.y())):
+        point = event.position()
+        if event.button() != Qt.MouseButton.LeftButton or not (row := self._row_at(point.y())):
             return
-        segment, box = hit
-        _, left, width = self._columns()
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            view.toggle_selected(segment)
+            self.view.toggle_selected(row.segment)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            view.select_up_to(segment)
+            self.view.select_up_to(row.segment)
         else:
-            self.clicked.emit(segment, point.x() < left - 5)
-            if point.x() >= left - 5:
-                caret = self._paragraph(segment, width).caret_at(point - QPointF(left, box.top() + PADDING))
+            on_text = point.x() >= row.text_box.left() - 5
+            self.clicked.emit(row.segment, not on_text)
+            if on_text:
+                caret = self._rows.paragraph(row.segment).caret_at(point - QPointF(row.text_box.topLeft()))
                 self.editor.select(caret, caret)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if (hit := self._row_at(event.pos().y())) and hit[0].id not in self.view.selected_ids:
-            self.view.choose(hit[0])
+        if (row := self._row_at(event.pos().y())) and row.segment.id not in self.view.selected_ids:
+            self.view.choose(row.segment)
         self.menu_wanted.emit("Segment", event.globalPos())

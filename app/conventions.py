@@ -1,0 +1,139 @@
+"""The open transcript's profile at work: tag commands, colours, findings as you type, and completion."""
+
+from collections import Counter
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QObject
+
+from ..core.checks import segment_findings, text_flaws
+from ..core.edit import Edit
+from ..core.errors import TurnscribeError
+from ..core.markup import Part, tokenize
+from ..core.model import Property
+from ..core.profile import Meaning
+from ..core.spelling import Speller
+from ..core.tagging import completions
+from ..core.transcript import segments_in
+from ..storage import profiles
+from ..storage.dictionaries import load_speller
+from ..widgets.transcript.markup_style import Mark, Style
+
+if TYPE_CHECKING:
+    from .editor import Editor
+
+HINT_AFTER_LISTENS = 3
+_NAMING = (Meaning.NAME, Meaning.ACRONYM, Meaning.LETTERS)
+
+
+class Conventions(QObject):
+    def __init__(self, editor: "Editor") -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self.name = profiles.DEFAULT
+        self.profile = profiles.load_profile(self.name)
+        self.speller: Speller | None = None
+        self._names: Counter[str] | None = None
+        self._listens: Counter[int] = Counter()
+        editor.view.edited.connect(self._follow_edit)
+        editor.view.chosen.connect(self._advise)
+        editor.transport.segment_played.connect(self._count_listen)
+        editor.space.text.cursorPositionChanged.connect(self._advise)
+        editor.space.transcript.suggestions.source = self._complete
+
+    def load(self) -> None:
+        """Reads the profile that the transcript names, or else the one that the user chose last."""
+        editor, window = self._editor, self._editor.window
+        name, folder = (
+            editor.transcript.value_of(profiles.PROPERTY, editor.settings.profile),
+            editor.document.path.parent,
+        )
+        window.banners.clear("profile")
+        try:
+            self.name, self.profile = name, profiles.load_profile(name, folder)
+        except (TurnscribeError, OSError) as error:
+            window.banners.say(f"{error} Using {self.profile.title} for now.", problem=True, topic="profile")
+        self._names = None
+        window.menus.set_tags(self.profile.tags)
+        self.use_speller(None)
+        if self.profile.dictionary:
+            work = partial(load_speller, self.profile.dictionary, folder)
+            window.jobs.start("Reading the dictionary", lambda _: work(), self.use_speller, owner=editor)
+        editor.show_mode(editor.mode)
+
+    def use_speller(self, speller: Speller | None) -> None:
+        """Also call this after the speller has learnt a word."""
+        self.speller = speller
+        self._editor.view.set_marks(lru_cache(maxsize=500)(self._marks))
+        self._advise()
+
+    def _marks(self, text: str) -> tuple[Mark, ...]:
+        marks = []
+        for token in tokenize(self.profile, text):
+            if token.means(Meaning.REDACTION):
+                marks.append(Mark(token.start, token.end, Style.REDACTED))
+            elif token.means(Meaning.UNCERTAIN):
+                marks.append(Mark(token.start, token.end, Style.UNCERTAIN))
+            elif token.tags:
+                marks.append(
+                    Mark(token.start, token.end, Style.MARKED if token.part is Part.WORD else Style.TAG)
+                )
+        for flaw in text_flaws(self.profile, text, self.speller):
+            marks.append(
+                Mark(flaw.start, flaw.end, Style.ERROR if flaw.severity == "error" else Style.WARNING)
+            )
+        return tuple(marks)
+
+    def _follow_edit(self, edit: Edit) -> None:
+        if any(
+            isinstance(item, Property) and item.name == profiles.PROPERTY
+            for item in edit.removed + edit.added
+        ):
+            self.load()
+        if self._names is not None:
+            self._names.subtract(
+                name for old in segments_in(edit.removed) for name in self._names_in(old.text)
+            )
+            self._names.update(name for new in segments_in(edit.added) for name in self._names_in(new.text))
+        self._advise()
+
+    def _names_in(self, text: str) -> list[str]:
+        prefixes = tuple(tag.prefix for tag in self.profile.tags if tag.prefix and tag.meaning in _NAMING)
+        return [word.rstrip(".,?!)") for word in text.split() if word.startswith(prefixes)]
+
+    def _complete(self, before_caret: str) -> tuple[int, list[str]]:
+        typing = self._names_in(before_caret.rpartition(" ")[2])
+        if typing and self._names is None:
+            self._names = Counter(
+                self._names_in(" ".join([segment.text for segment in self._editor.transcript.segments]))
+            )
+        # The word being typed is in the transcript already, but is no suggestion.
+        known = (self._names - Counter(typing)).most_common() if typing and self._names else []
+        return completions(self.profile, before_caret, [name for name, _ in known])
+
+    def _count_listen(self, segment_id: int) -> None:
+        self._listens[segment_id] += 1
+        self._advise()
+
+    def _advise(self) -> None:
+        """Puts the current segment's first finding, or a hint, on the line under the transcript."""
+        editor, segment, key = self._editor, self._editor.view.current, self._editor.window.menus.key
+        advice, serious = "", False
+        if segment and not segment.text.strip():
+            unsure = self.profile.tag_for(Meaning.UNCERTAIN)
+            if unsure and unsure.alone and self._listens[segment.id] >= HINT_AFTER_LISTENS:
+                advice = f"Still unclear? {key(f'tag:{unsure.name}')} writes {unsure.alone[0]}."
+        if segment and not advice:
+            caret = editor.space.text.selection()[1] if editor.typing else -1
+            findings = segment_findings(
+                editor.transcript, self.profile, segment, editor.view.recording.duration, self.speller
+            )
+            # A word that is still being typed is not yet a mistake.
+            findings = [
+                f for f in findings if f.rule != "empty" and not (f.characters and f.characters[1] == caret)
+            ]
+            if finding := min(findings, key=lambda finding: finding.severity != "error", default=None):
+                advice, serious = finding.message, finding.severity == "error"
+                if finding.rule == "long":
+                    advice += f" {key('offer_split')} finds the best pause to split at."
+        editor.space.advice.say(advice, serious)

@@ -1,0 +1,127 @@
+"""Beside the work: the current mode's commands, or the listening queue that is under way."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PyQt6.QtCore import QAbstractListModel, QModelIndex, Qt, pyqtSignal
+from PyQt6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QListView,
+    QProgressBar,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..core.listening import Queue
+from ..core.time import clock
+from .labels import plain_label, tooltip
+from .theme import colours
+
+Offer = tuple[str, str, str]
+"""A command's name, its title and its key."""
+
+
+class CommandList(QTreeWidget):
+    """Commands to click, which also teaches their keys."""
+
+    command = pyqtSignal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setColumnCount(2)
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setStyleSheet(
+            "QTreeView::item { padding: 2px } QTreeView::item:hover { background: palette(window) }"
+        )
+        if header := self.header():
+            header.setStretchLastSection(False)
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.itemClicked.connect(self._run)
+
+    def offer(self, offers: Sequence[Offer]) -> None:
+        self.clear()
+        for name, title, key in offers:
+            item = QTreeWidgetItem(self, [title, key])
+            item.setData(0, Qt.ItemDataRole.UserRole, name)
+            item.setToolTip(0, tooltip(title))
+            item.setForeground(1, colours().faint)
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+    def _run(self, item: QTreeWidgetItem) -> None:
+        self.command.emit(item.data(0, Qt.ItemDataRole.UserRole))
+
+
+class _Entries(QAbstractListModel):
+    def __init__(self, queue: Queue, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.queue = queue
+
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self.queue.entries)
+
+    def data(self, index: QModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        entry, answer = self.queue.entries[index.row()], self.queue.answers[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            done = f"✓ {answer} · " if answer else ""
+            return f"{clock(entry.span[0], 1)}  {done}{' '.join(entry.text[:200].split())}"
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(entry.text[:1000])
+        return colours().faint if answer and role == Qt.ItemDataRole.ForegroundRole else None
+
+
+class QueuePanel(QWidget):
+    chosen = pyqtSignal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._title, self.question = plain_label(wrap=True), plain_label(wrap=True)
+        self._title.setStyleSheet("font-weight: bold")
+        self._done = QProgressBar()
+        self._done.setFormat("%v of %m")
+        self.answers = CommandList()
+        self.list = QListView()
+        self.list.setAccessibleName("Listening queue")
+        self.list.setUniformItemSizes(True)
+        self.list.setFrameShape(QFrame.Shape.NoFrame)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.clicked.connect(self._choose)
+        self._model: _Entries | None = None
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 6, 6, 0)
+        for widget in (self._title, self._done, self.question, self.answers):
+            column.addWidget(widget)
+        column.addWidget(self.list, 1)
+
+    def begin(self, title: str, question: str, queue: Queue, offers: Sequence[Offer]) -> None:
+        self._title.setText(title)
+        self.question.setText(question)
+        self.answers.offer(offers)
+        self.answers.setFixedHeight(min(len(offers), 11) * self.answers.sizeHintForRow(0) + 2)
+        old, self._model = self._model, _Entries(queue, self)
+        self.list.setModel(self._model)
+        if old:
+            old.deleteLater()
+
+    def follow(self) -> None:
+        if model := self._model:
+            queue = model.queue
+            if self._done.maximum() != len(queue.entries):
+                self._done.setMaximum(len(queue.entries))
+                model.layoutChanged.emit()
+            self._done.setValue(queue.answered)
+            self.list.setCurrentIndex(model.index(queue.index))
+            if viewport := self.list.viewport():
+                viewport.update()
+
+    def _choose(self, index: QModelIndex) -> None:
+        self.chosen.emit(index.row())
