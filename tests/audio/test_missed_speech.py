@@ -89,15 +89,6 @@ def test_faults_seeded_in_real_calls(data):
         found += session.found_when_clipped()
         flagged += len(cut_edges(session.microphones()))
         edges += 2 * len(session.transcript.segments)
-        len(ranks),
-        ranks.count(1),
-        sum(r <= 3 for r in ranks),
-        max(ranks),
-        sum(found),
-        len(found),
-        flagged,
-        edges,
-    )
     assert np.mean(np.array(ranks) == 1) > 0.85
     assert np.mean(np.array(ranks) <= 3) > 0.95
     assert np.mean(found) > 0.85
