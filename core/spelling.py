@@ -8,10 +8,11 @@ from typing import Protocol
 from .markup import Part, Token
 from .profile import Meaning
 
-INTERJECTIONS = frozenset(
-    "ach ah aha eee eh er erm ew ha hee hm hmm huh jeeze mhm mm mm-hm mm-hmm mm-mm nah oh ooh "
-    "uh uh-huh uh-oh uh-uh um whew whoa yeah yep yup".split()
-)
+INTERJECTIONS = {
+    "ach", "ah", "aha", "eee", "eh", "er", "erm", "ew", "ha", "hee", "hm", "hmm", "huh", "jeeze", "mhm",
+    "mm", "nah", "oh", "ooh", "uh", "um", "whew", "whoa", "yeah", "yep", "yup",
+}  # fmt: skip
+"""Hyphenated ones, such as uh-huh, are made of these."""
 LONGEST_WORD = 60
 _UNJUDGED = (
     Meaning.PARTIAL,
@@ -59,6 +60,10 @@ class Speller:
     def learn(self, word: str) -> None:
         self._words[folded(word)] = word
         self._verdicts = {text: wrong for text, wrong in self._verdicts.items() if not wrong}
+
+    def in_lower_case(self, text: str) -> bool:
+        """Whether these are ordinary words, which need no capital of their own."""
+        return all(map(self._dictionary.lookup, text.lower().split()))
 
     def suggestions(self, word: str, most: int = 5) -> list[str]:
         """The project's own words first. Takes up to a second: keep it off the GUI thread."""

@@ -1,17 +1,20 @@
-"""Finds Hunspell dictionaries, and keeps a project's word list."""
+"""Finds Hunspell dictionaries, and a project's lists of words and contractions."""
 
+import re
 import threading
 from collections import Counter
 from functools import lru_cache
 from pathlib import Path
 
+from ..core.contractions import Contractions
 from ..core.errors import TurnscribeError
 from ..core.spelling import Dictionary, Speller, script_of
 from ..formats.source import Source
-from .atomic import cause
+from ..resources import RESOURCES
+from .atomic import cause, write_atomically
 from .folders import config_folder
 
-WORD_LIST = "wordlist.txt"
+WORD_LIST, CONTRACTIONS = "wordlist.txt", "contractions.txt"
 LARGEST_LIST = 10_000_000
 _SYSTEM = (
     "/usr/share/hunspell",
@@ -33,11 +36,31 @@ def load_speller(name: str, folder: Path) -> Speller:
     path = _find(name, folder)
     with _loading:
         dictionary, script = _read(path)
-    lines = read_list(folder / WORD_LIST).splitlines()
-    return Speller(dictionary, script, (word for line in lines for word in line.partition("#")[0].split()))
+    return Speller(dictionary, script, _words(_read_list(folder / WORD_LIST)))
 
 
-def read_list(path: Path) -> str:
+def add_word(word: str, folder: Path) -> None:
+    """Reads the list afresh, so that what colleagues have added meanwhile stays."""
+    path = folder / WORD_LIST
+    text = _read_list(path)
+    if word not in _words(text):
+        write_atomically(path, "\n".join([*text.splitlines(), word, ""]).encode())
+
+
+def load_contractions(folder: Path) -> Contractions:
+    path = folder / CONTRACTIONS if (folder / CONTRACTIONS).exists() else RESOURCES / CONTRACTIONS
+    text = _read_list(path)
+    try:
+        return Contractions(text)
+    except TurnscribeError as error:
+        raise DictionaryError(f"{path}, {error}") from error
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r'[^\s,;"]+', re.sub("#.*", "", text))
+
+
+def _read_list(path: Path) -> str:
     """The text of a list that people edit by hand; empty when there is none."""
     try:
         if path.stat().st_size > LARGEST_LIST:
