@@ -10,7 +10,7 @@ from ..audio.recording import Recording
 from ..core import passes, segmenting
 from ..core.edit import Edit
 from ..core.errors import EditError
-from ..core.model import Property, Segment
+from ..core.model import Property, Segment, replace
 from ..core.text import with_text
 from ..core.time import Time
 from ..storage import profiles
@@ -45,6 +45,7 @@ class Editor(QObject):
         self.conventions = Conventions(self)
         self._reported: set[str] = set()
         self._drawing = 0
+        self._typed: tuple[Segment, Segment] | None = None
         self._watch = QTimer(self)
         self._watch.timeout.connect(self._look_for_news)
         self._watch.start(200)
@@ -90,6 +91,7 @@ class Editor(QObject):
             f"Or press {key('play_pause')} to listen, and tap {key('tap')} as speech starts and ends."
         )
         self.view.arranged.emit()
+        self.space.commands.offer(self.window.menus.offers(MODES[self.mode]))
 
     def draw_overview(self) -> None:
         def ended(outcome: object) -> None:
@@ -139,7 +141,12 @@ class Editor(QObject):
             self.transcript.apply(Edit(added=(Property(profiles.PROPERTY, self.conventions.name),)))
 
     def retype(self, segment: Segment, text: str, gesture: Hashable = None) -> None:
-        self.work("typing", Edit.between([segment], [with_text(segment, text)]), gesture)
+        # Word times and labels are carried over from before this run of typing. Key by key, a word typed
+        # in front of another would first join it, and then be taken for it.
+        before = self._typed[0] if self._typed and self._typed[1] is segment else segment
+        typed = replace(with_text(before, text), passes=segment.passes)
+        self.work("typing", Edit.between([segment], [typed]), gesture)
+        self._typed = before, self.transcript.by_id[segment.id]
 
     def switch_mode(self, mode: str) -> None:
         """A queue ends with its mode, or its keys would go on acting unseen."""

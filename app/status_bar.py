@@ -3,12 +3,13 @@
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QTimer, pyqtSlot
+from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QSizePolicy, QStatusBar
 
 from ..core.edit import Edit
 from ..core.model import Kind
 from ..core.transcript import segments_in
-from ..widgets.labels import plain_label
+from ..widgets.labels import embolden, plain_label
 from ..widgets.theme import colours
 
 if TYPE_CHECKING:
@@ -51,14 +52,21 @@ class StatusBar(QStatusBar):
 
     def say(self, message: str, problem: bool = False) -> None:
         self.message = ("⚠ " if problem else "") + message
-        self.hint.setStyleSheet(f"color: {colours().playhead.name()}; font-weight: bold" if problem else "")
+        self._stress(problem)
         self._expiry.start(7000 if problem else 4000)
         self.show_hint()
 
     def _expire(self) -> None:
         self.message = ""
-        self.hint.setStyleSheet("")
+        self._stress(False)
         self.show_hint()
+
+    def _stress(self, problem: bool) -> None:
+        palette = QPalette()
+        if problem:
+            palette.setColor(QPalette.ColorRole.WindowText, colours().playhead)
+        self.hint.setPalette(palette)
+        embolden(self.hint, problem)
 
     def clear(self) -> None:
         if self.message:

@@ -15,6 +15,13 @@ def plain_label(text: str = "", wrap: bool = False) -> QLabel:
     return label
 
 
+def embolden(label: QLabel, bold: bool) -> None:
+    """Not by a style sheet, which would keep the label's colours from following the theme."""
+    font = label.font()
+    font.setBold(bold)
+    label.setFont(font)
+
+
 def tooltip(text: str) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PyQt6.QtCore import QAbstractListModel, QModelIndex, Qt, pyqtSignal
+from PyQt6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, pyqtSignal
 from PyQt6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -17,7 +17,7 @@ from PyQt6.QtWidgets import (
 
 from ..core.listening import Queue
 from ..core.time import clock
-from .labels import plain_label, tooltip
+from .labels import embolden, plain_label, tooltip
 from .theme import colours
 
 Offer = tuple[str, str, str]
@@ -38,9 +38,6 @@ class CommandList(QTreeWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setStyleSheet(
-            "QTreeView::item { padding: 2px } QTreeView::item:hover { background: palette(window) }"
-        )
         if header := self.header():
             header.setStretchLastSection(False)
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -52,6 +49,7 @@ class CommandList(QTreeWidget):
         for name, title, key in offers:
             item = QTreeWidgetItem(self, [title, key])
             item.setData(0, Qt.ItemDataRole.UserRole, name)
+            item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 5))
             item.setToolTip(0, tooltip(title))
             item.setForeground(1, colours().faint)
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -84,7 +82,7 @@ class QueuePanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._title, self.question = plain_label(wrap=True), plain_label(wrap=True)
-        self._title.setStyleSheet("font-weight: bold")
+        embolden(self._title, True)
         self._done = QProgressBar()
         self._done.setFormat("%v of %m")
         self.answers = CommandList()

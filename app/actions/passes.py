@@ -38,12 +38,14 @@ def _task(editor: Editor, review: ReviewPass) -> Task:
     waiting = [
         s for s in editor.view.rows if s.kind == Kind.SPEECH and passes.made_by(s, review.name) is None
     ]
-    ready = [s for s in waiting if all(passes.made_by(s, name) is not None for name in earlier)]
+    typed = [segment for segment in waiting if segment.text.strip()]
+    ready = [s for s in typed if all(passes.made_by(s, name) is not None for name in earlier)]
     allowed = [segment for segment in ready if passes.may_review(segment, review, me)]
     left_out = " ".join(
         f"{count:,} {reason}."
         for count, reason in (
-            (len(waiting) - len(ready), f"await the {' and '.join(earlier)}"),
+            (len(waiting) - len(typed), "have no text yet"),
+            (len(typed) - len(ready), f"await the {' and '.join(earlier)}"),
             (len(ready) - len(allowed), "are your own transcription, and need another person"),
         )
         if count

@@ -24,7 +24,7 @@ menu = Menu("Tags", first_group=10)
 
 
 def tag_command(tag: Tag) -> Command:
-    title = f"{tag.name}   {tag.example}"
+    title = f"{tag.example}   {tag.name}" if len(tag.example) < 14 else tag.name
     return Command(
         f"tag:{tag.name}", title, "Tags", 0, tag.keys, partial(_apply, tag=tag), False, None, False
     )

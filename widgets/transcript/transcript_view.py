@@ -95,8 +95,8 @@ class TranscriptView(ScrollCanvas):
             self._placed.append(self._place(index, top))
             top += self._placed[-1].box.height()
         self.bar.setPageStep(max(1, len(self._placed) - 1))
-        if box := next((row.text_box for row in self._placed if row.segment.id == self._editing), None):
-            self.editor.setGeometry(box.adjusted(0, 0, 0, 1))
+        if edited := next((row for row in self._placed if row.segment.id == self._editing), None):
+            self.editor.setGeometry(edited.text_box.adjusted(0, 0, 0, 1))
         else:
             # Scrolled away, the editor waits out of sight: hiding it would lose the keyboard.
             self.editor.move(0, -self.editor.height() - 99)

@@ -1,0 +1,124 @@
+"""Runs an engine in a process of its own, so that its crash, hang or failed import harms nothing here."""
+
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from importlib.metadata import entry_points
+from queue import Empty, SimpleQueue
+from typing import Any, Self
+
+import msgspec
+
+from ..core.errors import TurnscribeError
+from ..core.model import Item
+from ..core.profile import Profile
+from ..core.progress import Progress, no_progress
+from ..core.proposal import Result
+from ..plugins.messages import (
+    ENTRY_POINTS,
+    Advanced,
+    Description,
+    Failed,
+    Finished,
+    Message,
+    Request,
+    receive,
+    send,
+)
+from ..storage.folders import cache_folder, state_folder
+
+PATIENCE_SECONDS = 120.0
+"""An engine that reports no progress for this long is stopped."""
+
+
+class EngineError(TurnscribeError):
+    pass
+
+
+def engine_names() -> list[str]:
+    """Imports none of them."""
+    return sorted(entry_points(group=ENTRY_POINTS).names)
+
+
+class EngineProcess:
+    """Use it in a `with` block: `describe`, then `run` at most once."""
+
+    def __init__(self, name: str, background: bool = False) -> None:
+        """In the `background` it yields the processor to typing and playback."""
+        if name not in (names := engine_names()):
+            raise EngineError(f"there is no engine called {name}; the engines are {', '.join(names)}")
+        self.name = name
+        self._description: Description | None = None
+        self._messages: SimpleQueue[Message | None] = SimpleQueue()
+        with (state_folder() / "engine.log").open("wb") as log:
+            # -P keeps the working folder, which may be anyone's data, from supplying modules.
+            command = [sys.executable, "-P", "-m", "turnscribe.plugins.worker", name]
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log
+            )
+        if background:
+            import psutil
+
+            with suppress(psutil.Error):
+                psutil.Process(self._process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        threading.Thread(target=self._listen, name=f"engine {name}", daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.wait()
+        if self._process.stdin:
+            with suppress(OSError):
+                self._process.stdin.close()
+
+    def describe(self, progress: Progress = no_progress) -> Description:
+        if self._description is None:
+            message = self._wait(progress, "could not be started")
+            assert isinstance(message, Description)
+            self._description = message
+        return self._description
+
+    def run(
+        self, items: list[Item], profile: Profile, parameters: dict[str, Any], progress: Progress
+    ) -> Result:
+        self.describe(progress)
+        assert self._process.stdin
+        request = Request(items, profile, parameters, str(cache_folder()), str(state_folder() / "models"))
+        with suppress(OSError):  # If it has died, waiting says so.
+            send(self._process.stdin, request)
+        message = self._wait(progress, "failed")
+        assert isinstance(message, Finished)
+        return message.result
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        try:
+            with self._process.stdout as pipe:
+                for message in receive(pipe):
+                    self._messages.put(message)
+        except msgspec.DecodeError as error:
+            self._messages.put(Failed(f"its result is malformed: {error}"))
+        self._messages.put(None)
+
+    def _wait(self, progress: Progress, failing: str) -> Message:
+        share, heard = 0.0, time.monotonic()
+        while time.monotonic() - heard < PATIENCE_SECONDS:
+            progress(share)
+            try:
+                message = self._messages.get(timeout=0.1)
+            except Empty:
+                continue
+            if message is None:
+                raise EngineError(f"The engine {self.name} crashed (exit status {self._process.wait()}).")
+            if isinstance(message, Failed):
+                raise EngineError(f"The engine {self.name} {failing}: {message.message[:500]}")
+            if not isinstance(message, Advanced):
+                return message
+            share, heard = min(1.0, max(0.0, message.share)), time.monotonic()
+        raise EngineError(
+            f"The engine {self.name} made no progress for {PATIENCE_SECONDS:g} s, and was stopped."
+        )

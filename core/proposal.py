@@ -1,0 +1,143 @@
+"""What an engine proposes, and how that joins a transcript without touching what people have done."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from .edit import Edit
+from .intervals import Span, gaps
+from .model import Item, Kind, Property, Segment, Speaker, new_id, replace
+from .segmenting import clashes
+from .time import MILLISECOND, Time
+from .transcript import Transcript, segments_in
+
+SUGGESTED = "suggested"
+"""The layer in which an engine suggests a tag, leaving the text to a person."""
+ORIGINAL, SILENT = "original.", "silent."
+"""Properties that remember where a corrected automatic segment lay, and where a person heard no speech."""
+SHORTEST_REMNANT: Time = 500 * MILLISECOND
+
+
+class Curve(Struct, frozen=True):
+    """How sure an engine is that a channel has speech: a byte from 0 to 255 for each `step` of time."""
+
+    channel: int
+    step: Time
+    values: bytes
+
+
+class Result(Struct, kw_only=True):
+    segments: list[Segment] = []
+    speakers: list[Speaker] = []
+    """Those that the segments need and the transcript lacks."""
+    unused_speakers: list[str] = []
+    """Speakers to remove, unless they have segments or details."""
+    curves: list[Curve] = []
+    report: str = ""
+    """A few sentences for the user: what ran and what it found."""
+    data: dict[str, Any] = {}
+    """Printed by `--json`."""
+
+
+def is_untouched(segment: Segment) -> bool:
+    by_hand = any(label.layer != SUGGESTED for label in segment.labels)
+    return bool(segment.origin) and not (segment.passes or segment.comment or segment.su_type or by_hand)
+
+
+def note(prefix: str, name: object, channel: int, span: Span, kind: Kind = Kind.SPEECH) -> Property:
+    return Property(f"{prefix}{name}", f"{channel} {span[0]} {span[1]} {kind}")
+
+
+def noted(transcript: Transcript, prefix: str) -> Iterator[tuple[str, Segment]]:
+    for name, fact in transcript.properties.items():
+        if name.startswith(prefix):
+            try:
+                channel, start, end, kind = fact.value.split(" ", 3)
+                yield (
+                    name.removeprefix(prefix),
+                    Segment(int(start), int(end), "", "", int(channel), Kind(kind)),
+                )
+            except ValueError:
+                continue
+
+
+def remembering(transcript: Transcript, edit: Edit) -> Edit:
+    """A person's edit, with a note of each automatic segment that it is the first to touch."""
+    notes = (
+        note(ORIGINAL, s.id, s.channel, s.span, s.kind) for s in segments_in(edit.removed) if is_untouched(s)
+    )
+    return Edit(edit.removed, (*(new for new in notes if new.name not in transcript.properties), *edit.added))
+
+
+def joining(transcript: Transcript, result: Result, engine: str, speakers_then: Iterable[Speaker]) -> Edit:
+    """The result as one edit to the transcript as it is now, which may have changed while the engine ran.
+
+    It replaces the engine's own earlier segments that nobody has touched, on the channels that it covers,
+    and keeps out of every stretch that a person has made, corrected, deleted or found silent.
+    """
+    covered = {segment.channel for segment in result.segments} | {curve.channel for curve in result.curves}
+    outdated = [
+        segment
+        for segment in transcript.segments
+        if segment.channel in covered and is_untouched(segment) and segment.origin.partition(" ")[0] == engine
+    ]
+    gone = {segment.id for segment in outdated}
+    decided = [segment for prefix in (ORIGINAL, SILENT) for _, segment in noted(transcript, prefix)]
+    kept = Transcript([*(segment for segment in transcript.segments if segment.id not in gone), *decided])
+    names = _names_now(transcript, speakers_then)
+    added: list[Segment] = []
+    for wanted in sorted(result.segments, key=lambda segment: segment.span):
+        if wanted.channel not in transcript.channels:
+            continue
+        origin = (
+            wanted.origin
+            if wanted.origin.partition(" ")[0] == engine
+            else f"{engine} {wanted.origin}".strip()
+        )
+        wanted = replace(wanted, speaker=names.get(wanted.speaker, wanted.speaker), origin=origin, passes=())
+        pieces = _free_pieces(kept, wanted)
+        kept.apply(Edit(added=tuple(pieces)))
+        added += pieces
+    speaking = {segment.speaker for segment in kept.segments} - {""}
+    described, numbers = {speaker.name: speaker for speaker in result.speakers}, transcript.free_numbers()
+    newcomers: list[Item] = [
+        replace(described.get(name, Speaker(name)), number=next(numbers))
+        for name in dict.fromkeys([*described, *(segment.speaker for segment in added)])
+        if name in speaking and name not in transcript.speakers
+    ]
+    idle = [
+        speaker
+        for speaker in speakers_then
+        if speaker.name in result.unused_speakers and speaker.name not in speaking
+        if transcript.speakers.get(speaker.name) == speaker and not speaker.sex and speaker.native is None
+    ]
+    return Edit((*outdated, *idle), (*newcomers, *added))
+
+
+def _names_now(transcript: Transcript, speakers_then: Iterable[Speaker]) -> dict[str, str]:
+    """Follows renames by the speaker's number, and merges by the microphone."""
+    now = transcript.ordered_speakers()
+    names = {}
+    for old in speakers_then:
+        heirs = [s for s in now if s.number == old.number] + [
+            s for s in now if s.channel == old.channel is not None
+        ]
+        if old.name not in transcript.speakers and heirs:
+            names[old.name] = heirs[0].name
+    return names
+
+
+def _free_pieces(kept: Transcript, wanted: Segment) -> list[Segment]:
+    wanted = replace(wanted, id=new_id(), start=max(0, wanted.start))
+    nearby = [other for other in kept.overlapping(*wanted.span) if other.channel == wanted.channel]
+    # A person's decision about a stretch of a channel stands. Only background may lie under other kinds.
+    taken = [
+        other for other in nearby if not is_untouched(other) and wanted.kind in (Kind.SPEECH, other.kind)
+    ]
+    free = gaps([other.span for other in (*taken, *clashes(kept, wanted))], wanted.span)
+    if free == [wanted.span]:
+        return [wanted]
+    # Words cannot be shared out among the pieces of a segment.
+    remnants = [] if wanted.text else [span for span in free if span[1] - span[0] >= SHORTEST_REMNANT]
+    return [replace(wanted, start=start, end=end, id=new_id()) for start, end in remnants]

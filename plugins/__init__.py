@@ -1,0 +1,1 @@
+"""The plugin API, shared signal processing, and one sub-package for each engine."""

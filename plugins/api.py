@@ -1,0 +1,61 @@
+"""Everything that an engine needs. docs/plugins.md is its manual."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated as Annotated
+from typing import Any, NamedTuple
+
+from msgspec import Meta as Meta
+from msgspec import Struct
+
+from ..audio.levels import FRAME as FRAME
+from ..audio.levels import Levels as Levels
+from ..audio.levels import read_levels as read_levels
+from ..audio.levels import runs as runs
+from ..audio.pauses import best_pause as best_pause
+from ..audio.recording import Recording as Recording
+from ..core import intervals as intervals
+from ..core.errors import TurnscribeError as TurnscribeError
+from ..core.intervals import Span as Span
+from ..core.model import Channel as Channel
+from ..core.model import Kind as Kind
+from ..core.model import Label as Label
+from ..core.model import Segment as Segment
+from ..core.model import Speaker as Speaker
+from ..core.model import Word as Word
+from ..core.model import replace as replace
+from ..core.profile import Meaning as Meaning
+from ..core.profile import Profile as Profile
+from ..core.progress import Progress as Progress
+from ..core.proposal import SUGGESTED as SUGGESTED
+from ..core.proposal import Curve as Curve
+from ..core.proposal import Result as Result
+from ..core.time import SECOND as SECOND
+from ..core.time import Time as Time
+from ..core.time import from_seconds as from_seconds
+from ..core.transcript import Transcript as Transcript
+
+
+class Parameters(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Subclass this. Each field needs a default, and is a bool, int, float, str or Literal of strings.
+
+    `Annotated[float, Meta(title=…, description=…, ge=…, le=…, extra_json_schema={"unit": "s"})]` describes one.
+    """
+
+
+class Job(NamedTuple):
+    transcript: Transcript
+    """A copy, as it was when the engine was started."""
+    recording: Recording
+    profile: Profile
+    models: Path
+    """A folder of the user's for downloads, which is kept between runs."""
+    progress: Progress
+    """Call it every few seconds at least. An engine that stays silent is taken to hang."""
+
+
+class Engine(NamedTuple):
+    title: str
+    summary: str
+    parameters: type[Parameters]
+    run: Callable[[Job, Any], Result]
