@@ -1,5 +1,6 @@
 """Finds Hunspell dictionaries, and a project's lists of words and contractions."""
 
+import gc
 import re
 import threading
 from collections import Counter
@@ -96,5 +97,7 @@ def _read(path: Path) -> tuple[Dictionary, str]:
         dictionary = hunspell.Dictionary.from_files(str(path))
     except Exception as error:  # The library has no error class of its own.
         raise DictionaryError(f"{path}.dic is not a Hunspell dictionary that can be read: {error}") from error
+    # Its many objects live on, and walking them would stall the window at every garbage collection.
+    gc.freeze()
     scripts = Counter(script_of(word.stem[-1]) for word in dictionary.dic.words[::20] if word.stem)
     return dictionary, max(scripts, key=scripts.__getitem__, default="LATIN")

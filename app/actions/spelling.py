@@ -10,7 +10,7 @@ from ...core.respelling import Place, cased_like, find, respelt
 from ...core.spelling import Speller, folded
 from ...core.text import clean
 from ...storage import dictionaries
-from ...widgets.dialogs.form import Form
+from ...widgets.dialogs.form import Form, ask
 from ...widgets.dialogs.picker import Picker
 from ..commands import Menu
 from ..editor import Editor
@@ -154,6 +154,9 @@ def expand_contractions(editor: Editor) -> None:
     editor.check_writable()
     readings = dictionaries.load_contractions(editor.document.path.parent).readings
     profile, rows = editor.conventions.profile, list(editor.view.rows)
+    question = f"{profile.title} keeps contractions as they are spoken."
+    if not (profile.expand_contractions or ask(editor.window, question, "Expand them anyway")):
+        return
 
     def work(_: object) -> tuple[Edit, int, list[Place]]:
         places = find(profile, rows, readings)
@@ -163,14 +166,14 @@ def expand_contractions(editor: Editor) -> None:
     def done(result: tuple[Edit, int, list[Place]]) -> None:
         edit, count, unsure = result
         editor.do("expand contractions", edit)
-        news = f"{count:,} with only one reading expanded."
+        news = f"Expanded without asking: {count:,}."
         words = WordQueue(
             editor,
             "Contractions",
             unsure,
             f"{news} What does “{{}}” stand for?",
             lambda place: [words.replacing(text) for text in readings(place.token)],
-            f"{news} None needs a choice." if count else "There are no contractions.",
+            f"{news} No others are left." if count else "There are no contractions.",
         )
         words.start()
 

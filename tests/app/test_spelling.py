@@ -78,3 +78,12 @@ def test_the_digits_follow_a_click_on_another_segment(meeting):
     app.space.transcript.clicked.emit(app.transcript.segments[1], False)
     app.press("Alt+1")
     assert app.texts == ["it's", "he would"]
+
+
+def test_a_profile_that_keeps_contractions_asks_first(meeting):
+    app = meeting(said(1, 2, text="don't"))
+    app.command("choose the profile", app.typing("webtrans"))
+    for button, text in (("Cancel", "don't"), ("anyway", "do not")):
+        app.command("expand contractions", app.clicking(button))
+        app.settle()
+        assert app.texts == [text]

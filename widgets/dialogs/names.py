@@ -41,9 +41,9 @@ class NameList(Picker):
 
 
 def ask_to_unify(parent: QWidget, names: Sequence[Name]) -> tuple[list[str], str] | None:
-    """The spellings to replace and the new one. Only the first starts ticked: Joan may not be John."""
+    """The spellings to replace, and the new one. Similar ones start unticked: Joan may not be John."""
     note = (
-        "Undo takes the change back in this transcript. "
+        "Tick the spellings to replace. Undo takes the change back in this transcript. "
         "The folder's others are saved at once, and each keeps an earlier version."
     )
     form = Form(parent, "Unify spellings", note)
@@ -52,8 +52,7 @@ def ask_to_unify(parent: QWidget, names: Sequence[Name]) -> tuple[list[str], str
     for item in items:
         item.setCheckState(Qt.CheckState.Checked if item is items[0] else Qt.CheckState.Unchecked)
     ticks.setCurrentRow(0)
-    commonest = sorted(names, key=lambda name: -name.total)
-    new = form.suggest("&With", [name.spelling for name in commonest], "")
+    new = form.suggest("&With", [name.spelling for name in names], "")
     new.setCompleter(None)  # It would turn a typed "Jon" into a listed "jon".
     if not form.ask():
         return None
