@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ..markup import Token
 from ..profile import Profile
+from ..text import clean
 from .findings import Flaw, Rule
 
 # Farsi and the Indic scripts spell with the joiners, and Chinese writes zero as 〇.
@@ -42,6 +43,8 @@ def character_flaws(profile: Profile, text: str, word: Token) -> Iterator[Flaw]:
         elif sort not in ("", "0"):
             plain = _PLAIN_QUOTES.get(sort)
             fix = plain * (at - start) if plain and plain in allowed else None
+            if not clean(sort) and clean(word.text):
+                fix = ""  # A direction mark or a control character.
             shown = sort if sort.isprintable() else "The invisible character"
             advice = f"should be {plain}" if fix else "is not allowed here"
             yield Flaw(Rule.CHARACTER, f"{shown} (U+{ord(sort):04X}) {advice}.", start, at, fix)

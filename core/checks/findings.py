@@ -27,6 +27,10 @@ class Rule(StrEnum):
     SPELLING = "spelling"
 
     @property
+    def label(self) -> str:
+        return self.replace("-", " ").capitalize()
+
+    @property
     def severity(self) -> Severity:
         return "warning" if self in _WARNINGS else "error"
 

@@ -1,18 +1,16 @@
 """The checks of a segment among its neighbours, and of a whole transcript."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from ..markup import Part, tokenize
 from ..model import Kind, Segment
 from ..profile import Profile
+from ..progress import Progress, no_progress
+from ..spelling import Speller
 from ..time import MILLISECOND, Time, clock, to_seconds
 from ..transcript import Transcript, time_order
-from .findings import Finding, Rule
-from .text import text_flaws
-
-if TYPE_CHECKING:
-    from ..spelling import Speller
+from .findings import Finding, Flaw, Rule
+from .text import bulk_checker, text_flaws
 
 # Transcript files round their times, some to a hundredth of a second.
 _ROUNDING: Time = 10 * MILLISECOND
@@ -25,7 +23,7 @@ def segment_findings(
     profile: Profile,
     segment: Segment,
     duration: Time,
-    speller: "Speller | None" = None,
+    speller: Speller | None = None,
 ) -> list[Finding]:
     """`duration` is that of the audio, or 0 when none is known. An overlap is the later segment's."""
     earlier = (
@@ -33,19 +31,27 @@ def segment_findings(
         for other in transcript.overlapping(segment.start, segment.start + 1, segment.lane)
         if time_order(other) < time_order(segment) and _voice(other) == _voice(segment)
     )
-    return _findings(profile, segment, max(earlier, key=lambda s: s.end, default=None), duration, speller)
+    before = max(earlier, key=lambda other: other.end, default=None)
+    return _findings(profile, segment, before, duration, text_flaws(profile, segment.text, speller))
 
 
 def check(
-    transcript: Transcript, profile: Profile, duration: Time = 0, speller: "Speller | None" = None
+    transcript: Transcript,
+    profile: Profile,
+    duration: Time = 0,
+    speller: Speller | None = None,
+    progress: Progress = no_progress,
 ) -> list[Finding]:
     """Every segment's findings, in time order."""
     findings: list[Finding] = []
     furthest: dict[object, Segment] = {}
-    for segment in transcript.segments:
+    flaws_in = bulk_checker(profile, speller)
+    for number, segment in enumerate(transcript.segments):
+        if number % 500 == 0:
+            progress(number / len(transcript.segments))
         voice = _voice(segment)
         before = furthest.get(voice)
-        findings += _findings(profile, segment, before, duration, speller)
+        findings += _findings(profile, segment, before, duration, flaws_in(segment.text))
         if before is None or segment.end > before.end:
             furthest[voice] = segment
     return findings
@@ -58,10 +64,10 @@ def _voice(segment: Segment) -> object:
 
 
 def _findings(
-    profile: Profile, segment: Segment, before: Segment | None, duration: Time, speller: "Speller | None"
+    profile: Profile, segment: Segment, before: Segment | None, duration: Time, flaws: Sequence[Flaw]
 ) -> list[Finding]:
     found = [Finding(rule, message, segment) for rule, message in _faults(profile, segment, before, duration)]
-    for flaw in text_flaws(profile, segment.text, speller):
+    for flaw in flaws:
         found.append(Finding(flaw.rule, flaw.message, segment, (flaw.start, flaw.end), flaw.fix))
     return found
 
@@ -73,7 +79,7 @@ def _faults(
     if seconds <= 0:
         yield Rule.REVERSED, "The segment ends before it starts." if seconds else "The segment has no length."
     elif before and before.end > segment.start:
-        yield Rule.OVERLAP, f"It overlaps the same speaker's segment that ends at {clock(before.end)}."
+        yield Rule.OVERLAP, f"The segment before it in its lane runs on until {clock(before.end)}."
     if segment.start < 0:
         yield Rule.PAST_AUDIO, "The segment starts before the audio."
     elif duration and max(segment.span) > duration + _ROUNDING:

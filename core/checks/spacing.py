@@ -23,10 +23,10 @@ def spacing_flaws(text: str, tokens: list[Token]) -> Iterator[Flaw]:
         if not gap:
             if _need_space(text, left, right):
                 yield _missing(text, left, right)
-        elif right.text in _STOPS and not text[right.end : right.end + 1].isalnum():
+        elif right.text in _STOPS and not _begins_word(text, right):
             yield Flaw(Rule.SPACING, f"No space goes before “{right.text}”.", left.end, right.start, "")
         elif gap != " ":
-            yield Flaw(Rule.SPACING, "Words are parted by one plain space.", left.end, right.start, " ")
+            yield Flaw(Rule.SPACING, "There should be one plain space here.", left.end, right.start, " ")
 
 
 def comma_flaws(text: str, word: Token) -> Iterator[Flaw]:
@@ -34,6 +34,12 @@ def comma_flaws(text: str, word: Token) -> Iterator[Flaw]:
     for at in range(word.start + 1, word.end - 1):
         if text[at] == "," and text[at + 1].isalpha() and not is_unspaced(text[at + 1]):
             yield Flaw(Rule.SPACING, "A space is missing after the comma.", at, at + 1, ", ")
+
+
+def _begins_word(text: str, stop: Token) -> bool:
+    """As in `.com` and `,5`."""
+    after = text[stop.end : stop.end + 1]
+    return after.isdigit() or (stop.text == "." and after.isalpha())
 
 
 def _need_space(text: str, left: Token, right: Token) -> bool:
@@ -49,7 +55,7 @@ def _missing(text: str, left: Token, right: Token) -> Flaw:
     if left.part is Part.WORD:
         safe = right.part is Part.ALONE and not text[right.end : right.end + 1].isalpha()
     elif right.part is Part.WORD and left.part is not Part.PUNCTUATION:
-        safe = left.part is Part.ALONE and not text[: left.start][-1:].isalpha()
+        safe = left.part is Part.ALONE and not text[max(left.start - 1, 0) : left.start].isalpha()
     else:
         safe = left.part is not Part.CLOSE or right.part is not Part.OPEN
         safe = safe and text[max(left.start - 1, 0) : left.end].strip() != "."

@@ -62,6 +62,11 @@ def diagnose(profile: Profile, typed: str) -> tuple[Rule, str, str | None]:
     return rule, "{} is not a tag of this profile." + hint, None
 
 
+def looks_like_redaction(profile: Profile, typed: str) -> bool:
+    tag = profile.tag_for(Meaning.REDACTION)
+    return bool(tag and _name(tag.open) and _name(typed).startswith(_name(tag.open)[:4]))
+
+
 def as_meant(profile: Profile, token: Token) -> Token:
     """A mistyped tag as the tag that it should be, so that its partner is not blamed as well."""
     if token.part is Part.UNKNOWN and (fix := diagnose(profile, token.text)[2]):
@@ -72,10 +77,10 @@ def as_meant(profile: Profile, token: Token) -> Token:
 def pair_flaws(tokens: list[Token]) -> Iterator[Flaw]:
     opened: list[Token] = []
     for token in tokens:
-        if token.part in (Part.OPEN, Part.ALONE) and token.tags[0].meaning is Meaning.FOREIGN:
-            if any(other.tags[0].meaning is Meaning.UNCERTAIN for other in opened):
-                message = "The guess goes inside the foreign tag, not round it."
-                yield Flaw(Rule.FOREIGN_IN_GUESS, message, token.start, token.end)
+        foreign = token.part in (Part.OPEN, Part.ALONE) and token.tags[0].meaning is Meaning.FOREIGN
+        if foreign and any(other.tags[0].meaning is Meaning.UNCERTAIN for other in opened):
+            message = "The guess goes inside the foreign tag, not round it."
+            yield Flaw(Rule.FOREIGN_IN_GUESS, message, token.start, token.end)
         if token.part is Part.OPEN:
             opened.append(token)
             if len(opened) > DEEPEST:
