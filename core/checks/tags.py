@@ -10,7 +10,7 @@ from ..markup import DEEPEST, VALUE, Part, Token, tokenize
 from ..profile import Meaning, Profile
 from .findings import Flaw, Rule
 
-_VALUE = re.compile(r"""=\s*["'“”‘’]?([^"'“”‘’<>]*?)["'“”‘’]?\s*(?=>$)""")
+_VALUE = re.compile(r"""=\s{0,8}["'“”‘’]?([^"'“”‘’<>]{0,80}?)["'“”‘’]?\s{0,8}(?=>$)""")
 # One letter tells %um from %hm and {sing} from {ring}, so short names are never respelt.
 _SHORTEST_RESPELT = 5
 
