@@ -10,15 +10,14 @@ from ..core.time import SECOND
 from ..core.transcript import Transcript
 from ..formats import registry
 from ..formats.base import Feature, Format, FormatError, Match, Source
-from ..formats.losses import losses as _losses
 from ..formats.tiers import Role, Tier
-from ..storage import exchange
+from ..storage import exchange, outgoing
 
 __all__ = [
-    *("read", "write", "losses", "tiers", "formats"),
-    *("Transcript", "Segment", "Speaker", "Channel", "Section", "Word", "Label", "Kind", "SECOND", "replace"),
-    *("Format", "Feature", "Match", "Source", "Role", "Tier", "FormatError", "TurnscribeError"),
-]
+    "read", "write", "losses", "tiers", "formats", "Transcript", "Segment", "Speaker", "Channel", "Section",
+    "Word", "Label", "Kind", "SECOND", "replace", "Format", "Feature", "Match", "Source", "Role", "Tier",
+    "FormatError", "TurnscribeError",
+]  # fmt: skip
 
 
 def read(path: str | PathLike[str], roles: Mapping[str, Role] | None = None) -> Transcript:
@@ -27,18 +26,21 @@ def read(path: str | PathLike[str], roles: Mapping[str, Role] | None = None) -> 
 
 
 def write(
-    transcript: Transcript, path: str | PathLike[str], format: str | None = None, overwrite: bool = False
+    transcript: Transcript,
+    path: str | PathLike[str],
+    format: str | None = None,
+    overwrite: bool = False,
+    profile: str | None = None,
 ) -> list[str]:
-    """Writes the named format, or the one that the suffix stands for. Returns what it could not carry."""
+    """Writes the named format, or the one that the suffix stands for. Returns what it left out."""
     path, chosen = Path(path), registry.for_output(path, format)
     if path.exists() and not overwrite:
         raise TurnscribeError(f"{path} already exists; pass overwrite=True to replace it")
-    exchange.export(transcript, path, chosen, path.parent)
-    return _losses(transcript, chosen)
+    return exchange.export(transcript, path, chosen, path.parent, profile)
 
 
-def losses(transcript: Transcript, format: str) -> list[str]:
-    return _losses(transcript, registry.named(format))
+def losses(transcript: Transcript, format: str, profile: str | None = None) -> list[str]:
+    return outgoing.prepared(transcript, registry.named(format), Path(), profile)[1]
 
 
 def tiers(path: str | PathLike[str]) -> list[Tier]:

@@ -14,9 +14,11 @@ from ..formats.base import Format
 from ..formats.errors import FormatError
 from ..formats.source import MAX_BYTES, Source, check_size
 from ..formats.tiers import Role
-from .atomic import SaveError, write_atomically
+from .atomic import SaveError, write_atomically, write_together
+from .outgoing import prepared
 
 _KALDI_FILES = ("segments", "utt2spk", "wav.scp", "text")
+_OPTIONAL_KALDI_FILES = {"spk2gender", "reco2dur"}
 
 
 def main_file(path: Path) -> Path:
@@ -50,8 +52,14 @@ def read_transcript(path: Path, roles: Mapping[str, Role] | None = None) -> tupl
     return found, found.read_source(source)
 
 
-def export(transcript: Transcript, path: Path, format: Format, audio_folder: Path) -> None:
-    """Replaces `path` atomically. The transcript's relative audio paths start at `audio_folder`."""
+def export(
+    transcript: Transcript, path: Path, format: Format, audio_folder: Path, profile: str | None = None
+) -> list[str]:
+    """Replaces `path` atomically, without the redacted words. Returns sentences on what is left out.
+
+    `audio_folder` is the transcript's own: relative audio paths start there, and it may have `profiles`.
+    """
+    transcript, sentences = prepared(transcript, format, audio_folder, profile)
     folder = path if format.write_folder else path.parent
     ready = Transcript.of(
         _seen_from(folder, item, audio_folder) if isinstance(item, Channel) else item
@@ -65,13 +73,15 @@ def export(transcript: Transcript, path: Path, format: Format, audio_folder: Pat
         write_folder(path, format.write_folder(ready))
     else:
         raise FormatError(f"{format.title} can be read but not written", file=str(path))
+    return sentences
 
 
 def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
-    """A new folder appears whole or not at all. In one that exists, other files are left alone."""
+    """A new folder appears whole or not at all. In one that exists, other programs' files are left alone."""
     if path.is_dir():
-        for name, data in files.items():
-            write_atomically(path / name, data)
+        write_together({path / name: data for name, data in files.items()})
+        for name in _OPTIONAL_KALDI_FILES - files.keys():
+            (path / name).unlink(missing_ok=True)
         return
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:

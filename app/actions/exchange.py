@@ -6,13 +6,15 @@ from PyQt6.QtWidgets import QFileDialog
 
 from ...audio import export as audio
 from ...core.errors import EditError
-from ...core.intervals import Span
+from ...core.intervals import Span, crop
+from ...core.model import Item
 from ...core.progress import Progress
+from ...core.redaction import Redaction
 from ...core.transcript import Transcript
 from ...formats import registry
-from ...formats.losses import losses
 from ...formats.tiers import Role, Tier
-from ...storage import importing
+from ...storage import importing, outgoing
+from ...storage.clips import export_clips
 from ...storage.exchange import export, read_transcript, source_at
 from ...storage.recordings import WhichRecordings
 from ...widgets.dialogs.exchange import TierChoice, ask_format, ask_import
@@ -98,23 +100,37 @@ def _ask_path(editor: Editor, title: str, name: str, suffix: str) -> Path | None
 
 @menu.command("Export the transcript…", "Ctrl+Shift+E")
 def export_transcript(editor: Editor) -> None:
-    window, snapshot = editor.window, editor.transcript.items()
+    snapshot, folder = editor.transcript.items(), editor.document.path.parent
+    profile = outgoing.stand_in(editor.transcript, editor.conventions.name)
+    editor.window.jobs.start(
+        "Preparing the export",
+        lambda _: outgoing.redacted(Transcript.of(snapshot), folder, profile),
+        lambda redaction: _export(editor, snapshot, profile, redaction),
+        owner=editor,
+    )
+
+
+def _export(editor: Editor, snapshot: list[Item], profile: str | None, redaction: Redaction) -> None:
+    window, folder = editor.window, editor.document.path.parent
     formats = {known.name: known for known in registry.all_formats() if known.writable}
     titles = {
         name: known.title for name, known in sorted(formats.items(), key=lambda pair: pair[1].title.lower())
     }
     name = ask_format(
-        window, titles, editor.settings.export_format, lambda name: losses(editor.transcript, formats[name])
+        window,
+        titles,
+        editor.settings.export_format,
+        lambda name: outgoing.foreseen(redaction, formats[name]),
     )
     if name is None:
         return
-    chosen, folder = formats[name], editor.document.path.parent
+    chosen = formats[name]
     ending, suffix = ("-data", "") if chosen.write_folder else ("", chosen.suffixes[0])
     if path := _ask_path(editor, f"Export as {chosen.title}", editor.document.title + ending, suffix):
         editor.settings.export_format = name
         window.jobs.start(
             "Exporting",
-            lambda _: export(Transcript.of(snapshot), path, chosen, folder),
+            lambda _: export(Transcript.of(snapshot), path, chosen, folder, profile),
             lambda _: window.status.say(f"Exported {path}"),
         )
 
@@ -127,7 +143,9 @@ def export_audio(editor: Editor) -> None:
         spans = {"The current segment": view.current.span, **spans}
     if view.selection:
         spans = {"The selection": view.selection, **spans}
-    form = Form(window, "Export audio", "Muted and hidden channels are left out.")
+    form = Form(
+        window, "Export audio", "Muted and hidden channels are left out. Redacted words are silenced."
+    )
     what = form.choice(
         "&What", {**{name: name for name in spans}, "": "Each segment shown, a file for each"}, None
     )
@@ -138,21 +156,24 @@ def export_audio(editor: Editor) -> None:
         return
     span, mixed, suffix = spans.get(what.currentData()), mix.currentData(), kind.currentData()
     recording, channels, segments = view.recording, view.heard_channels(), list(view.rows)
+    snapshot, home = editor.transcript.items(), editor.document.path.parent
+    profile = outgoing.stand_in(editor.transcript, editor.conventions.name)
     if span is None:
-        folder = QFileDialog.getExistingDirectory(
-            window, "Folder for the segments", str(editor.document.path.parent)
-        )
-        if folder:
-            window.jobs.start(
-                "Exporting segments",
-                lambda progress: audio.export_segments(recording, segments, Path(folder), suffix, progress),
-                lambda files: window.status.say(f"Exported {len(files):,} files to {folder}"),
-                owner=editor,
-            )
-    elif path := _ask_path(editor, "Export audio", f"{editor.document.title}-export", suffix):
-        window.jobs.start(
-            "Exporting audio",
-            lambda progress: audio.export_audio(recording, channels, span, path, mixed, progress),
-            lambda _: window.status.say(f"Exported {path}"),
-            owner=editor,
-        )
+        folder = QFileDialog.getExistingDirectory(window, "Folder for the segments", str(home))
+        path = Path(folder) if folder else None
+    else:
+        path = _ask_path(editor, "Export audio", f"{editor.document.title}-export", suffix)
+    if path is None:
+        return
+
+    def work(progress: Progress) -> str:
+        redaction = outgoing.redacted(Transcript.of(snapshot), home, profile)
+        if span is None:
+            files = export_clips(recording, segments, redaction, path, suffix, progress)
+            news, silenced = f"Exported {len(files):,} files to {path}.", redaction.silenced
+        else:
+            audio.export_audio(recording, channels, span, path, mixed, progress, redaction.silenced)
+            news, silenced = f"Exported {path}.", crop(redaction.silenced, span)
+        return " ".join([news, *outgoing.silence_sentences(silenced)])
+
+    window.jobs.start("Exporting audio", work, window.status.say, owner=editor)

@@ -4,8 +4,10 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ...core.errors import TurnscribeError
 from ...storage.exchange import read_transcript
-from .files import add_output_options, output_format, write_transcript
+from ...storage.outgoing import redacted
+from .files import add_output_options, add_profile_option, output_format, write_transcript
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,13 +16,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         "output", type=Path, metavar="OUT", help="the file to write; its suffix tells its format"
     )
     parser.add_argument("--to", metavar="NAME", help="the format to write, whatever the suffix")
+    add_profile_option(parser)
     add_output_options(parser)
 
 
 def run(args: Namespace) -> int:
     target = output_format(args.output, args.to, args.force)
     source, transcript = read_transcript(args.input)
-    lost = write_transcript(transcript, args.output, target, args.input.parent)
+    in_place = args.output.exists() and args.output.samefile(args.input)
+    if in_place and redacted(transcript, args.input.parent, args.profile).sentences:
+        raise TurnscribeError(f"{args.input} would lose its redacted words for good; write another file")
+    lost = write_transcript(transcript, args.output, target, args.input.parent, args.profile)
     if args.json:
         summary = {
             "input": str(args.input),

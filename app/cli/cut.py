@@ -1,22 +1,24 @@
 """`turnscribe cut FILE... -o OUT`."""
 
 import json
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
-from ...audio.export import FORMATS, export_audio, export_segments
+from ...audio.export import FORMATS, export_audio
+from ...audio.files import is_audio
 from ...audio.recording import Recording
 from ...core.errors import TurnscribeError
-from ...core.intervals import Span, crop, union
+from ...core.intervals import Span, crop
 from ...core.model import Kind
-from ...core.progress import Progress, no_progress
+from ...core.redaction import Redaction
 from ...core.time import Time, clock, parse_clock, to_seconds
 from ...core.transcript import Transcript
+from ...storage.clips import export_clips
+from ...storage.exchange import main_file, read_transcript
+from ...storage.outgoing import is_one_session, redacted, silence_sentences
 from ...storage.session import load_session
-from .files import add_output_options, check_output
+from .files import add_output_options, add_profile_option, check_output, meter, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     what.add_argument("--mix", action="store_true", help="mix the channels into one")
     what.add_argument("--segments", action="store_true", help="a file for each turn, in the folder OUT")
     add("--to", choices=[suffix[1:] for suffix in FORMATS], help="the format of segments; by default wav")
+    add_profile_option(parser)
     add_output_options(parser)
 
 
@@ -38,11 +41,12 @@ def run(args: Namespace) -> int:
         check_output(args.output, args.force)
         if args.to:
             raise TurnscribeError("--to is for --segments; otherwise the suffix of OUT tells the format")
-    with _meter("opening") as progress:
+    with meter("opening") as progress:
         transcript, recording = load_session(args.files, progress)
-    with closing(recording), _meter("writing") as progress:
+    with closing(recording), meter("writing") as progress:
         ids, span = _channels(transcript, args.channel), _span(recording, args.start, args.end)
-        silenced = _redacted(transcript)
+        redaction = _redaction(args.files, transcript, args.profile)
+        silenced = redaction.silenced
         if args.segments:
             segments = [
                 segment
@@ -53,10 +57,11 @@ def run(args: Namespace) -> int:
                 raise TurnscribeError("--segments needs a transcript with speech in those channels and times")
             span = segments[0].start, max(segment.end for segment in segments)
             suffix = args.to or "wav"
-            paths = export_segments(recording, segments, args.output, suffix, progress, silenced, args.force)
+            paths = export_clips(recording, segments, redaction, args.output, suffix, progress, args.force)
         else:
             export_audio(recording, ids, span, args.output, args.mix, progress, silenced)
             paths = [args.output]
+    tell(args.output, silence_sentences(crop(silenced, span)))
     if args.json:
         start, end = map(to_seconds, span)
         quiet = [[to_seconds(edge) for edge in each] for each in crop(silenced, span)]
@@ -89,28 +94,10 @@ def _span(recording: Recording, start: Time, end: Time | None) -> Span:
     return start, min(end or recording.duration, recording.duration)
 
 
-def _redacted(transcript: Transcript) -> list[Span]:
-    """The spans of the speaker `redacted`, and whole segments whose redacted words have no such span."""
-    segments = transcript.overlapping(0, sys.maxsize)
-    timed = union(each.span for each in segments if each.speaker.casefold() == "redacted")
-    tagged = [each.span for each in segments if "<redact" in each.text.casefold()]
-    return union([*timed, *(span for span in tagged if not crop(timed, span))])
-
-
-@contextmanager
-def _meter(work: str) -> Iterator[Progress]:
-    if not sys.stderr.isatty():
-        yield no_progress
-        return
-    shown = ""
-
-    def show(share: float) -> None:
-        nonlocal shown
-        if (line := f"{work} {share:4.0%}") != shown:
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
-            shown = line
-
-    try:
-        yield show
-    finally:
-        print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
+def _redaction(files: list[Path], loaded: Transcript, profile: str | None) -> Redaction:
+    """Naming one microphone loads its segments alone, but it hears what is redacted on the others."""
+    for path in map(main_file, files):
+        if not is_audio(path):
+            whole = read_transcript(path)[1]
+            return redacted(whole if is_one_session(whole) else loaded, path.parent, profile)
+    return redacted(loaded, Path(), profile)

@@ -1,21 +1,29 @@
-"""Writing transcripts, the same way in every subcommand."""
+"""Writing files and showing progress, the same way in every subcommand."""
 
 import os
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ...core.errors import TurnscribeError
+from ...core.progress import Progress, no_progress
 from ...core.transcript import Transcript
 from ...formats import registry
 from ...formats.base import Format
-from ...formats.losses import losses
 from ...storage.exchange import export
 
 
 def add_output_options(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace the output if it exists")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_profile_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--profile", metavar="NAME", help="a profile or its file; by default the transcript's own"
+    )
 
 
 def check_output(path: Path, force: bool) -> None:
@@ -32,10 +40,34 @@ def output_format(path: Path, name: str | None, force: bool) -> Format:
     return found
 
 
-def write_transcript(transcript: Transcript, path: Path, format: Format, audio_folder: Path) -> list[str]:
-    """Relative audio paths start at `audio_folder`. Prints and returns what the format cannot carry."""
-    lost = losses(transcript, format)
-    export(transcript, path, format, audio_folder)
-    for sentence in lost:
-        print(f"{path}: {sentence}", file=sys.stderr)
+def write_transcript(
+    transcript: Transcript, path: Path, format: Format, audio_folder: Path, profile: str | None = None
+) -> list[str]:
+    """Relative audio paths start at `audio_folder`. Prints and returns what is left out."""
+    lost = export(transcript, path, format, audio_folder, profile)
+    tell(path, lost)
     return lost
+
+
+def tell(path: Path, sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        print(f"{path}: {sentence}", file=sys.stderr)
+
+
+@contextmanager
+def meter(work: str) -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    shown = ""
+
+    def show(share: float) -> None:
+        nonlocal shown
+        if (line := f"{work} {share:4.0%}") != shown:
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            shown = line
+
+    try:
+        yield show
+    finally:
+        print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

@@ -98,3 +98,33 @@ def test_a_file_of_unrelated_recordings_asks_which(start_window, tmp_path):
     app.answer(lambda: app.open(tmp_path / "all.stm"), app.typing("second"))
     app.settle()
     assert app.texts == ["two"]
+
+
+def test_exports_are_redacted_and_the_document_is_not(meeting, tmp_path, chosen_file):
+    app = meeting(said(1, 2, text="I am <redact>Quillon</redact>"))
+    sound = chosen_file(tmp_path / "clip.wav")
+    app.command("export audio", app.typing(""))
+    app.settle()
+    assert not soundfile.read(sound)[0].any() and "Silenced" in app.status
+    app.editor.settings.export_format, text = "tdf", chosen_file(tmp_path / "out.tdf")
+    app.answer(lambda: app.press("Ctrl+Shift+E"), app.typing(""))
+    app.press("End")
+    app.type(" yes")
+    app.press("Ctrl+S")
+    app.settle()
+    app.editor.saving.wait()
+    assert "I am <redact>REDACTED" in text.read_text()
+    assert "Quillon</redact> yes" in (tmp_path / "meeting.scribe").read_text()
+
+
+def test_a_release_stops_on_an_error_until_it_is_mended(meeting, tmp_path):
+    app = meeting(said(1, 2, text="I am <redact>Quillon</redact> 7"))
+    app.command("make a release", app.typing(""))
+    app.settle()
+    assert "found 1 error" in app.banners and not (tmp_path / "meeting-release").exists()
+    app.press("End", "Backspace", "Backspace")
+    app.command("make a release", app.typing(""))
+    app.settle()
+    assert "Released to" in app.banners and "error" not in app.banners
+    samples = soundfile.read(tmp_path / "meeting-release/audio/meeting_3.flac")[0]
+    assert samples[:RATE].any() and not samples[RATE : 2 * RATE].any()

@@ -11,7 +11,6 @@ from turnscribe.core.model import Channel, Segment
 from turnscribe.core.time import SECOND
 from turnscribe.core.transcript import Transcript
 from turnscribe.formats import scribe
-from turnscribe.storage.exchange import export
 
 SAMPLES = np.random.default_rng(1).integers(1, 3000, (32000, 2), np.int16)
 
@@ -27,7 +26,7 @@ def cut(tmp_path, monkeypatch):
         Segment(SECOND, 2 * SECOND, "Ben", "hi", channel=1),
         Segment(3 * SECOND, 4 * SECOND, "Ann", "I am <redact>Ann</redact>"),
     ]
-    export(Transcript.of(items), tmp_path / "call.scribe", scribe.FORMAT, tmp_path)
+    (tmp_path / "call.scribe").write_bytes(scribe.write(Transcript.of(items)))
     return lambda words: main.main(["cut", *words.split()])
 
 
@@ -45,9 +44,19 @@ def test_span_of_one_channel(cut, capsys):
 
 def test_segments_with_redacted_words_silent(cut, capsys):
     assert cut("call.scribe -o clips --segments --json") == 0
-    first, second, third = map(read, json.loads(capsys.readouterr().out)["files"])
+    files = json.loads(capsys.readouterr().out)["files"]
+    first, second, third = map(read, files)
+    assert "Ann" not in "".join(files) and "Ben" in files[1]
     assert np.array_equal(first, SAMPLES[:8000, 0]) and np.array_equal(second, SAMPLES[8000:16000, 1])
     assert len(third) == 8000 and not third.any()
+
+
+def test_one_microphone_is_silent_where_another_is_redacted(cut):
+    for name in "ab":
+        soundfile.write(f"{name}.wav", SAMPLES[:, 0], 8000)
+    Path("two.stm").write_text("a 1 Ann 0 1 <O> I am <redact>Jo\nb 1 Ben 2 3 hi\n")
+    assert cut("two.stm b.wav -o out.wav") == 0
+    assert not read("out.wav")[:8000].any() and read("out.wav")[8000:].all()
 
 
 def test_progress_on_a_terminal(cut, capsys, monkeypatch):

@@ -1,0 +1,154 @@
+"""Everything about a release that can be known before writing: its errors, its names and its redactions."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from ..audio.files import is_audio
+from ..core.checks import check
+from ..core.intervals import Span
+from ..core.model import Channel, Kind, Segment, Speaker, replace
+from ..core.progress import Progress, no_progress
+from ..core.redaction import Redaction, is_timed_span
+from ..core.time import Time, clock
+from ..core.transcript import Transcript
+from ..formats import registry
+from ..formats.base import Feature
+from ..formats.channels import file_name
+from ..formats.losses import caveat
+from .folder_edits import Folder
+from .linking import Linker, is_linked, missing_audio
+from .origin import checked_path
+from .outgoing import is_one_session, redacted, silence_sentences
+from .profiles import profile_of
+from .recordings import only, recordings_of
+from .release_names import Naming, ReleaseError
+from .session import open_recording
+
+
+class Entry(NamedTuple):
+    """One channel, which becomes a FLAC and a TSV."""
+
+    name: str
+    fields: dict[str, str]
+    """What the recording table says of it."""
+    channel: Channel
+    duration: Time
+    segments: list[Segment]
+    speakers: dict[str, Speaker]
+    silenced: list[Span]
+
+
+class HasErrors(ReleaseError):
+    def __init__(self, errors: list[str]) -> None:
+        super().__init__(*caveat("Nothing was released: the check found {}.", len(errors), "error"))
+        self.errors = errors
+
+
+class Plan:
+    def __init__(self, naming: Naming, profile: str | None = None) -> None:
+        self.entries: list[Entry] = []
+        self.errors: list[str] = []
+        self.sentences: list[str] = []
+        self._naming, self._profile = naming, profile
+        self._owners: dict[str, str] = {}
+        self._count = 0
+
+    def add_files(self, paths: Sequence[Path], progress: Progress = no_progress) -> None:
+        """A document stands for the files that it was made from, and brings its unsaved work."""
+        audio = [checked_path(path) for path in paths if path.is_file() and is_audio(path)]
+        paths = [path for path in paths if not (path.is_file() and is_audio(path))]
+        if audio and (len(paths) != 1 or paths[0].is_dir()):
+            raise ReleaseError("Audio files can be named only along with a single transcript.")
+        folder, named = Folder(paths), {path.resolve() for path in paths}
+        for member, transcript in folder.read(progress):
+            if member.path.resolve() in named or Feature.TEXT in registry.named(member.format).features:
+                self.add(member.path, transcript, progress, audio)
+        table = self._naming.table
+        for problem in folder.unread:
+            file = problem.partition(": ")[0].partition(", line ")[0]
+            if file.lower().endswith(".txt"):
+                self.sentences.append(f"Passed over {problem}")
+            elif not (table and table.resolve() == Path(file).resolve()):
+                raise ReleaseError(problem)
+
+    def add(
+        self, path: Path, transcript: Transcript, progress: Progress = no_progress, audio: Sequence[Path] = ()
+    ) -> None:
+        self._count += 1
+        numbers = count(1)
+        for session in _sessions(transcript, path, audio):
+            redaction = redacted(session, path.parent, self._profile)
+            durations = _durations(session, path)
+            profile = profile_of(session, path.parent, self._profile)
+            for found in check(session, profile, max(durations.values(), default=0), None, progress):
+                if found.severity == "error":
+                    place = f"{clock(found.segment.start)} {found.segment.speaker}".strip()
+                    self.errors.append(f"{path}: {place}: {found.message}")
+            said = redaction.sentences + silence_sentences(redaction.silenced)
+            self.sentences += [f"{path.name}: {sentence}" for sentence in said]
+            title = f"transcript{self._count}" if redaction.secrets.within(path.stem) else path.stem
+            for id, duration in durations.items():
+                self._add_channel(title, next(numbers), session.channels[id], duration, redaction)
+
+    def _add_channel(
+        self, title: str, number: int, channel: Channel, duration: Time, redaction: Redaction
+    ) -> None:
+        transcript = redaction.transcript
+        segments = [segment for segment in transcript.segments if segment.channel == channel.id]
+        spoken: Counter[str] = Counter()
+        for segment in segments:
+            if segment.kind == Kind.SPEECH and segment.speaker and not is_timed_span(segment):
+                spoken[segment.speaker] += segment.end - segment.start
+        public = transcript.channels[channel.id]
+        facts = {
+            "transcript": title,
+            "recording": file_name(public.recording),
+            "channel": str(number),
+            "microphone": file_name(public.name),
+            "speaker": max(spoken, key=spoken.__getitem__, default=""),
+        }
+        values, owner = self._naming.values(facts), f"channel {number} of {title}"
+        for key, value in values.items():
+            if value not in facts.values() and redaction.secrets.within(value):
+                raise ReleaseError(f"The value of <{key}> for {owner} repeats a redacted word.")
+        name = self._naming.name(values)
+        if name.casefold() in self._owners:
+            raise ReleaseError(
+                f"{self._owners[name.casefold()]} and {owner} would both be called {name}. "
+                "Add a placeholder that tells them apart."
+            )
+        self._owners[name.casefold()] = owner
+        fields = facts | {key: value for key, value in values.items() if key.lower() not in facts}
+        # Gain is only for listening.
+        source = replace(channel, gain=0.0)
+        self.entries.append(
+            Entry(name, fields, source, duration, segments, transcript.speakers, redaction.silenced)
+        )
+
+
+def _sessions(transcript: Transcript, path: Path, audio: Sequence[Path]) -> Iterator[Transcript]:
+    """Those of its recordings that share a clock, each with its audio found."""
+    names = recordings_of(transcript)
+    for group in [names] if audio or is_one_session(transcript) else [[name] for name in names]:
+        session = Transcript.of(only(transcript, group).items())
+        linker = Linker(session, no_progress, [c.id for c in session.channels.values() if not c.name])
+        linker.give(list(audio))
+        linker.search(path.parent, fallback=path.stem if group == names else "")
+        if linker.problems:
+            raise ReleaseError(linker.problems[0])
+        session.apply(linker.edit())
+        yield session
+
+
+def _durations(session: Transcript, path: Path) -> dict[int, Time]:
+    if not all(map(is_linked, session.channels.values())):
+        raise ReleaseError(f"{path}: {missing_audio(session)[0].partition('. Add or')[0]}.")
+    with closing(open_recording(session)) as recording:
+        if recording.problems:
+            raise ReleaseError(next(iter(recording.problems.values())))
+        sources = filter(None, (recording.source(channel.id) for channel in session.ordered_channels()))
+        return {source.channel.id: source.time_of(source.file.frames) for source in sources}
