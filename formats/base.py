@@ -1,6 +1,7 @@
 """What a file format declares about itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from enum import Enum, IntEnum, auto
 
 from msgspec import Struct
@@ -57,6 +58,12 @@ class Format(Struct, frozen=True, kw_only=True):
     features: frozenset[Feature]
     precision: Time = 1
     """The step to which written times are rounded."""
+    partly: Mapping[Feature, Callable[[Transcript], int]] = {}
+    """Features that it holds in part, each with a count of what it would lose of a transcript."""
+    caveats: Callable[[Transcript], list[str]] = lambda transcript: []
+    """Sentences on any other way in which the written file would differ from the transcript."""
+    segmented: bool = True
+    """False when its rows are not segments, so that their boundaries do not come back."""
     recognise: Callable[[Source], Match] = lambda source: Match.NO
     parse: Callable[[Source], Transcript] | None = None
     """None for a format that is only written."""
@@ -75,13 +82,23 @@ class Format(Struct, frozen=True, kw_only=True):
         return self.read_source(Source(data, name))
 
     def read_source(self, source: Source) -> Transcript:
-        try:
+        with _naming(source):
             if self.parse is None:
                 raise FormatError(f"{self.title} can be written but not read")
             return self.parse(source)
-        except FormatError as error:
-            raise FormatError(error.cause, error.line, error.file or source.name) from None
+
+    def list_tiers(self, source: Source) -> list[Tier]:
+        with _naming(source):
+            return self.tiers(source) if self.tiers else []
 
     def suits(self, name: str) -> bool:
         """Whether a file's name ends in one of the format's suffixes."""
         return name.lower().endswith(self.suffixes)
+
+
+@contextmanager
+def _naming(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except FormatError as error:
+        raise FormatError(error.cause, error.line, error.file or source.name) from None

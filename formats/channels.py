@@ -1,8 +1,9 @@
 """Turns the file and channel columns of a table into the transcript's channels."""
 
+import itertools
 from collections.abc import Sequence
 
-from ..core.model import Channel
+from ..core.model import Channel, replace
 
 _AUDIO_SUFFIXES = {
     *("wav", "wave", "flac", "sph", "nist", "wv1", "wv2", "aif", "aiff", "au", "caf", "w64", "rf64"),
@@ -44,3 +45,52 @@ def channel_table(
         for (file, index), number in ids.items()
     ]
     return channels, list(map(ids.__getitem__, zip(files, indexes, strict=True)))
+
+
+def named_channels(
+    files: Sequence[str], names: Sequence[str], default: str, prefix: str, first: int = 1
+) -> tuple[list[Channel], list[int]]:
+    """`channel_table` for channels called `1`, `A` or anything else. Numbers start at `first`, or at a 0.
+
+    The spellings go into `Channel.extra` as `PREFIX.file` and `PREFIX.channel`, where `places` finds them.
+    """
+    distinct = _pairs(files, names)
+    first = 0 if any(name.strip() == "0" for _, name in distinct) else first
+    indexes: dict[str, dict[str, int]] = {}
+    spellings: dict[tuple[str, int], str] = {}
+    pair_indexes = []
+    for file, name in distinct:
+        file, name = file.strip(), name.strip()
+        known = indexes.setdefault(file, {})
+        if name.lower() not in known:
+            free = (n for n in itertools.count(len(known)) if (file, n) not in spellings)
+            index = _index(name, first)
+            known[name.lower()] = index = next(free) if index < 0 or (file, index) in spellings else index
+            spellings[file, index] = name
+        pair_indexes.append(known[name.lower()])
+    channels, ids = channel_table(
+        [file.strip() for file, _ in distinct], pair_indexes, default, f"{prefix}.file"
+    )
+    for at, (_, name) in enumerate(sorted(spellings.items())):
+        if name:
+            channels[at] = replace(channels[at], extra={**channels[at].extra, f"{prefix}.channel": name})
+    if len(distinct) == 1:
+        return channels, ids * len(files)
+    by_pair = dict(zip(distinct, ids, strict=True))
+    return channels, list(map(by_pair.__getitem__, zip(files, names, strict=True)))
+
+
+def _pairs(files: Sequence[str], names: Sequence[str]) -> list[tuple[str, str]]:
+    """Numbered and lettered channels come first, so that others cannot take their places."""
+    if files and files.count(files[0]) == names.count(names[0]) == len(files):
+        return [(files[0], names[0])]
+    return sorted(
+        set(zip(files, names, strict=True)), key=lambda pair: (_index(pair[1].strip(), 0) < 0, pair)
+    )
+
+
+def _index(name: str, first: int) -> int:
+    """Negative when the name does not tell."""
+    if name.isdecimal() and len(name) < 5:
+        return int(name) - first
+    return "abcdefghijklmnop".find(name.lower()) if len(name) == 1 else -1

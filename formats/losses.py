@@ -16,14 +16,29 @@ def losses(transcript: Transcript, format: Format) -> list[str]:
     sentences = [
         f"{format.title} cannot carry {phrase.format(_counted(count, noun))}."
         for feature, (phrase, noun, counter) in _COUNTS.items()
-        if feature in lost and (count := counter(transcript))
+        if feature in lost and (count := format.partly.get(feature, counter)(transcript))
     ]
     step = format.precision
     if step > 1 and (count := _count(s.start % step or s.end % step for s in transcript.segments)):
         sentences.append(
             f"{format.title} rounds the times of {_counted(count, 'segment')} to {step / MILLISECOND:g} ms."
         )
-    return sentences
+    return sentences + format.caveats(transcript)
+
+
+def caveat(sentence: str, count: int, noun: str) -> list[str]:
+    """The sentence with `3 words` or the like for its `{}`, unless the count is 0."""
+    return [sentence.format(_counted(count, noun))] if count else []
+
+
+def kinds_other_than(*held: Kind) -> Callable[[Transcript], int]:
+    """For `Format.partly`. Speech is always held."""
+    return lambda t: _count(s.kind != Kind.SPEECH and s.kind not in held for s in t.segments)
+
+
+def layers_other_than(*held: str) -> Callable[[Transcript], int]:
+    """For `Format.partly`."""
+    return lambda t: _count(label.layer not in held for s in t.segments for label in s.labels)
 
 
 def _counted(count: int, noun: str) -> str:
@@ -97,9 +112,5 @@ _COUNTS: dict[Feature, tuple[str, str, Callable[[Transcript], int]]] = {
     Feature.TOPICS: ("the topic of {}", "section", lambda t: _count(s.topic for s in t.sections.values())),
     Feature.SU_TYPES: ("the SU type of {}", "segment", lambda t: _count(s.su_type for s in t.segments)),
     Feature.COMMENTS: ("{}", "comment", lambda t: _count(s.comment for s in t.segments)),
-    Feature.KINDS: (
-        "the kind of {} other than speech",
-        "segment",
-        lambda t: _count(s.kind != Kind.SPEECH for s in t.segments),
-    ),
+    Feature.KINDS: ("{} other than speech", "segment", kinds_other_than()),
 }

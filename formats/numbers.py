@@ -2,15 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
+from math import isfinite
 
 from ..core.time import HOUR, SECOND, Time, parse_clock
 from .errors import FormatError, quoted
 
 MAX_TIME: Time = 1000 * HOUR
 _WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0*)?")
+_NUMBER = re.compile(r"\s*+[-+]?(?:\d++(?::\d++){0,2}(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d++)?\*?\s*+")
 
 
-def read_time(cell: str, line: int | None, what: str, unit: Time = SECOND) -> Time:
+def is_number(cell: str) -> bool:
+    """Whether a cell looks like a number or a time."""
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def read_time(cell: str, line: int | None, what: str, unit: float = SECOND) -> Time:
     """Reads `83.5`, `83,5` or `1:23.5`. `what` names the value in messages, such as "end time"."""
     try:
         time = parse_clock(cell) if ":" in cell else float(cell.replace(",", ".").replace("_", "?")) * unit
@@ -24,7 +32,7 @@ def read_time(cell: str, line: int | None, what: str, unit: Time = SECOND) -> Ti
     return round(time)
 
 
-def read_times(cells: Sequence[str], lines: Sequence[int], what: str, unit: Time = SECOND) -> list[Time]:
+def read_times(cells: Sequence[str], lines: Sequence[int], what: str, unit: float = SECOND) -> list[Time]:
     try:
         times = [round(value * unit) for value in map(float, cells)]
         # Python alone reads 1_0 as ten.
@@ -44,6 +52,28 @@ def read_counts(cells: Sequence[str], lines: Sequence[int], what: str) -> list[i
             raise FormatError(f"the {what} {quoted(cell)} is not a whole number", lines[cells.index(cell)])
         counts[cell] = int(match[1])
     return list(map(counts.__getitem__, cells))
+
+
+def read_confidences(cells: Sequence[str], lines: Sequence[int]) -> list[float | None]:
+    values: dict[str, float | None] = {}
+    for cell in dict.fromkeys(cells):
+        if cell.strip(" <>").upper() in ("", "NA"):
+            values[cell] = None
+        elif (
+            is_number(cell)
+            and not {":", "*"} & set(cell)
+            and isfinite(value := float(cell.replace(",", ".")))
+        ):
+            values[cell] = value
+        else:
+            cause = f"the confidence {quoted(cell)} is not a number; is there a space in a name or word?"
+            raise FormatError(cause, lines[cells.index(cell)])
+    return list(map(values.__getitem__, cells))
+
+
+def spell_confidence(value: float) -> str:
+    """Never with an exponent, which NIST's tools refuse."""
+    return format(Decimal(repr(value)), "f")
 
 
 def spell_time(time: Time) -> str:

@@ -43,6 +43,15 @@ class Table(NamedTuple):
         found = self._even_columns(count, required) or self._ragged_columns(count, required)
         return found + [[""] * len(self.lines)] * (count - len(found))
 
+    def columns_and_rest(self, count: int, required: int = 0) -> list[Sequence[str]]:
+        """Like `columns`, but the last one takes all further fields, joined by spaces."""
+        gap, last = self.separator or _UNQUOTED, count - 1
+        texts = [
+            gap.join([*row[:last], " ".join(row[last:]).strip()] if len(row) > last else row)
+            for _, row in self.rows()
+        ]
+        return Table(self.lines, texts, gap).columns(count, required)
+
     def _even_columns(self, count: int, required: int) -> list[Sequence[str]]:
         """Splits all rows in one call, with a marker between them to show whether they are equally wide."""
         gap, height = self.separator or " ", len(self.texts)
@@ -143,6 +152,14 @@ def _quoted_rows(text: str, separator: str, after: int) -> Table:
 def one_line(text: str) -> str:
     """Tabs and line breaks become spaces, so that a value cannot break its row."""
     return text if text.isprintable() else _BREAKS.sub(" ", text)
+
+
+def tab_separated(rows: Iterable[Sequence[str]]) -> bytes:
+    """Unquoted, unless the text happens to look like a spreadsheet's quoting and would be read as that."""
+    data = join_lines("\t".join(map(one_line, row)) for row in rows)
+    if b'"' not in data or not spreadsheet_quoted(data.decode()):
+        return data
+    return _QUOTED_CELL.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', data.decode()).encode()
 
 
 def join_lines(lines: Iterable[str]) -> bytes:
