@@ -15,6 +15,7 @@ SAFE_T = "<PIN>_<YYYYMMDD>_<hhmmss>_part<n>_<condition>_<partition>"
 BUILT_IN = ("transcript", "recording", "channel", "microphone", "speaker")
 LONGEST = 200
 _PLACEHOLDER = re.compile(r"<(\w+)>|\{(\w+)\}")
+_FORMATTED = re.compile(r"(\d{1,3}(?:[,\s]\d{3})+|\d+)(?:[.,]00?)?")
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
@@ -69,12 +70,18 @@ class Naming:
         try:
             table = split_rows(source.text, header.separator, header.line)
             for line, *cells in zip(table.lines, *table.columns(len(header.names)), strict=True):
-                row = dict(zip(header.names, map(str.strip, cells), strict=True))
+                row = dict(zip(header.names, map(_plain, cells), strict=True))
                 key = tuple(row.pop(key).casefold() for key in self._keys)
                 if self._rows.setdefault(key, row) != row:
                     raise FormatError(f"an earlier row has the same {' and '.join(self._keys)}", line)
         except FormatError as error:
             raise FormatError(error.cause, error.line, str(path)) from None
+
+
+def _plain(cell: str) -> str:
+    """A spreadsheet may have written the number 4021 as 4,021 or 4021.0."""
+    number = _FORMATTED.fullmatch(cell.strip())
+    return "".join(filter(str.isdecimal, number[1])) if number else cell.strip()
 
 
 def _safe(text: str) -> str:

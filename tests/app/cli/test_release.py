@@ -90,7 +90,7 @@ def test_safe_t_names(separator, encoding):
         "call|1|0042|20190301|090500|AB",
         "",
     ]
-    text = "\r\n".join([*rows, "CALL|2|../x|20190301|090500|C"]).replace("|", separator)
+    text = "\r\n".join([*rows, "CALL|2.0|../x|20 190 301|090500|C"]).replace("|", separator)
     Path("in/meta.tsv").write_bytes(text.encode(encoding))
     assert (
         release("--template", SAFE_T, "--metadata", "in/meta.tsv", "--set", "n=1", "--set", "partition=dev")
