@@ -36,6 +36,7 @@ MENU_BAR = (
     "&Segment",
     "Spea&ker",
     "&Channel",
+    "&Detect",
     "&Tags",
     "&Review",
     "&Go",

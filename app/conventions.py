@@ -12,6 +12,7 @@ from ..core.errors import TurnscribeError
 from ..core.markup import Part, tokenize
 from ..core.model import Property
 from ..core.profile import Meaning
+from ..core.proposal import SUGGESTED
 from ..core.spelling import Speller
 from ..core.tagging import completions
 from ..core.transcript import segments_in
@@ -85,10 +86,8 @@ class Conventions(QObject):
         return tuple(marks)
 
     def _follow_edit(self, edit: Edit) -> None:
-        if any(
-            isinstance(item, Property) and item.name == profiles.PROPERTY
-            for item in edit.removed + edit.added
-        ):
+        named = self._editor.transcript.value_of(profiles.PROPERTY, self.name)
+        if named != self.name and any(isinstance(item, Property) for item in edit.added):
             self.load()
         if self._names is not None:
             self._names.subtract(
@@ -123,7 +122,15 @@ class Conventions(QObject):
             unsure = self.profile.tag_for(Meaning.UNCERTAIN)
             if unsure and unsure.alone and self._listens[segment.id] >= HINT_AFTER_LISTENS:
                 advice = f"Still unclear? {key(f'tag:{unsure.name}')} writes {unsure.alone[0]}."
-        if segment and not advice:
+        for label in segment.labels if segment and not advice else ():
+            tags = (tag for tag in self.profile.tags if tag.alone and label.value.startswith(tag.alone[0]))
+            if (
+                label.layer == SUGGESTED
+                and (tag := next(tags, None))
+                and tag.alone[0] not in editor.space.text.text
+            ):
+                advice = f"Suggested: {label.value}. {key(f'tag:{tag.name}')} adds the tag."
+        if segment:
             caret = editor.space.text.selection()[1] if editor.typing else -1
             findings = segment_findings(
                 editor.transcript, self.profile, segment, editor.view.recording.duration, self.speller

@@ -10,10 +10,12 @@ from ..audio.recording import Recording
 from ..core import passes, segmenting
 from ..core.edit import Edit
 from ..core.errors import EditError
-from ..core.model import Property, Segment, replace
+from ..core.model import Kind, Property, Segment, replace
+from ..core.proposal import remembering
 from ..core.text import with_text
 from ..core.time import Time
 from ..storage import profiles
+from ..storage.curves import kept_curves
 from ..storage.document import Document
 from ..widgets.view_state import ViewState
 from ..widgets.workspace import Workspace
@@ -44,6 +46,7 @@ class Editor(QObject):
         self.listening = Listening(self)
         self.conventions = Conventions(self)
         self._reported: set[str] = set()
+        self.view.curves = kept_curves(self.transcript.channels.values())
         self._drawing = 0
         self._typed: tuple[Segment, Segment] | None = None
         self._watch = QTimer(self)
@@ -63,7 +66,7 @@ class Editor(QObject):
 
     def begin(self) -> None:
         """Puts the caret where work is to be done, and starts what runs in the background."""
-        rows = self.view.rows
+        rows = [row for row in self.view.rows if row.kind == Kind.SPEECH] or self.view.rows
         if first := next((row for row in rows if not row.text.strip()), rows[0] if rows else None):
             self.go_to(first, play=False)
         self.focus_text()
@@ -134,7 +137,14 @@ class Editor(QObject):
         if profile.lock_automatic_boundaries and segmenting.moves_automatic_boundary(edit):
             raise EditError(f"{profile.title} leaves automatic segments as they are.")
         self.do(
-            title, passes.signed(edit, self.settings.annotator, profile, task and task.review_pass), gesture
+            title,
+            passes.signed(
+                remembering(self.transcript, edit),
+                self.settings.annotator,
+                profile,
+                task and task.review_pass,
+            ),
+            gesture,
         )
         if edit and profiles.PROPERTY not in self.transcript.properties:
             # Whoever opens it next must read the markup by the same profile.
@@ -156,6 +166,8 @@ class Editor(QObject):
 
     def show_mode(self, mode: str) -> None:
         self.mode, task = mode, self.listening.task
+        self.view.show_curves = mode == "Segment"
+        self.space.lanes.canvas.update()
         self.space.commands.offer(self.window.menus.offers(MODES[mode]))
         self.space.panels.setCurrentWidget(
             self.space.queue if task and task.mode == mode else self.space.commands

@@ -62,17 +62,23 @@ class Listening(QObject):
             self._editor.window.status.say(task.nothing)
             return
         self.task, self.queue, self._trail = task, Queue(task.entries), []
-        key = self._editor.window.menus.key
-        offers = [("enter", task.accept.label, key("enter"))]
-        offers += [
-            (f"pick_speaker_{n}", answer.label, key(f"pick_speaker_{n}") if task.typing else str(n))
-            for n, answer in enumerate(task.answers[:9], 1)
-            if answer
-        ]
-        offers += [("next_segment", "Skip", key("next_segment")), ("leave_queue", "Stop", key("leave_queue"))]
-        self._panel.begin(task.title, task.question, self.queue, offers)
+        self._panel.begin(task.title, self.queue)
+        self.ask(task.question, task.answers)
         self._editor.show_mode(task.mode)
         self.go(0)
+
+    def ask(self, question: str, answers: Sequence[Answer | None]) -> None:
+        """Also for a task whose question and answers differ from entry to entry."""
+        if (task := self.task) is None:
+            return
+        task.answers, key = answers[:9], self._editor.window.menus.key
+        digits = [
+            (f"pick_speaker_{n}", answer.label, key(f"pick_speaker_{n}") if task.typing else str(n))
+            for n, answer in enumerate(task.answers, 1)
+            if answer
+        ]
+        moves = [("next_segment", "Skip", key("next_segment")), ("leave_queue", "Stop", key("leave_queue"))]
+        self._panel.ask(question, [("enter", task.accept.label, key("enter")), *digits, *moves])
 
     def stop(self) -> None:
         task, self.task = self.task, None
@@ -204,6 +210,8 @@ class Listening(QObject):
                     self.queue.index = index
                     self._editor.view.isolate(entry.channel)
                     self._panel.follow()
+                    if self.task.arrived:
+                        self.task.arrived(entry)
                     return
 
     def _follow_edit(self, edit: Edit) -> None:

@@ -82,6 +82,16 @@ def _announce(window: "MainWindow", document: Document, overlaps: str) -> None:
     if document.tiered and not document.path.exists():
         offers = {"Choose tiers…": lambda: window.run("choose_tiers")}
         window.banners.say(f"Every tier of {document.tiered.name} that has text is here.", offers=offers)
+    if (
+        not document.transcript.segments
+        and not document.read_only
+        and window.editor
+        and window.editor.view.recording.duration
+    ):
+        news = f"Nothing is segmented yet. {window.menus.key('detect_speech')} finds the speech on every microphone."
+        window.banners.say(
+            news, offers={"Find the speech": lambda: window.run("detect_speech")}, topic="engine"
+        )
     show_lock(window, document)
 
 

@@ -27,7 +27,7 @@ class WordQueue:
         self._editor, self._question, self._answers = editor, question, answers
         entries = [Entry.of(place.segment, _from_the_word_on(place), detail=place) for place in places]
         leave = Answer("Leave it")
-        self.task = Task(title, "", entries, leave, nothing=nothing, arrived=self._arrive, left=self._leave)
+        self.task = Task(title, "", entries, leave, nothing=nothing, arrived=self._arrive)
 
     @property
     def running(self) -> bool:
@@ -35,9 +35,6 @@ class WordQueue:
 
     def start(self) -> None:
         self._editor.listening.start(self.task)
-        if self.running:
-            # A click on another segment moves the queue, and the digits must follow.
-            self._editor.view.chosen.connect(self.show_answers)
 
     def place(self, entry: Entry) -> Place:
         """Earlier answers and typing may have moved the word."""
@@ -53,19 +50,9 @@ class WordQueue:
         self._mark_others(word, "", _WITH_ANOTHER)
 
     def show_answers(self) -> None:
-        editor, task = self._editor, self.task
-        place, panel, key = editor.listening.queue.entry.detail, editor.space.queue, editor.window.menus.key
-        task.answers = self._answers(place)[:9]
-        digits = [
-            (f"pick_speaker_{n}", answer.label, str(n)) for n, answer in enumerate(task.answers, 1) if answer
-        ]
-        others = [
-            (name, title, key(name)) for name, title in (("next_segment", "Skip"), ("leave_queue", "Stop"))
-        ]
-        offers = [("enter", task.accept.label, key("enter")), *digits, *others]
-        panel.question.setText(self._question.format(place.token.text))
-        panel.answers.offer(offers)
-        panel.answers.setFixedHeight(len(offers) * panel.answers.sizeHintForRow(0) + 2)
+        listening = self._editor.listening
+        place = listening.queue.entry.detail
+        listening.ask(self._question.format(place.token.text), self._answers(place))
 
     def _replace(self, text: str, entry: Entry) -> None:
         self._editor.do(self.task.title.lower(), respelt([self.place(entry).becoming(text)]))
@@ -87,9 +74,6 @@ class WordQueue:
             if not queue.answers[queue.index]:  # Undo has brought the word back, in all its places.
                 self._mark_others(place.token.text, _WITH_ANOTHER, "")
         self.show_answers()
-
-    def _leave(self) -> None:
-        self._editor.view.chosen.disconnect(self.show_answers)
 
 
 def _from_the_word_on(place: Place) -> str:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from .edit import Edit
 from .intervals import Span, gaps
 from .model import Item, Kind, Property, Segment, Speaker, new_id, replace
+from .passes import SEGMENT, made_by
 from .segmenting import clashes
 from .time import MILLISECOND, Time
 from .transcript import Transcript, segments_in
@@ -15,7 +16,7 @@ from .transcript import Transcript, segments_in
 SUGGESTED = "suggested"
 """The layer in which an engine suggests a tag, leaving the text to a person."""
 ORIGINAL, SILENT = "original.", "silent."
-"""Properties that remember where a corrected automatic segment lay, and where a person heard no speech."""
+"""Properties that remember where a corrected segment lay, and where a person heard no speech."""
 SHORTEST_REMNANT: Time = 500 * MILLISECOND
 
 
@@ -63,10 +64,14 @@ def noted(transcript: Transcript, prefix: str) -> Iterator[tuple[str, Segment]]:
 
 
 def remembering(transcript: Transcript, edit: Edit) -> Edit:
-    """A person's edit, with a note of each automatic segment that it is the first to touch."""
-    notes = (
-        note(ORIGINAL, s.id, s.channel, s.span, s.kind) for s in segments_in(edit.removed) if is_untouched(s)
-    )
+    """A person's edit, with a note of each automatic or imported segment that it is the first to correct."""
+    after = {segment.id: segment for segment in segments_in(edit.added)}
+
+    def is_typing(old: Segment) -> bool:
+        return old.id in after and after[old.id].text != old.text and after[old.id].span == old.span
+
+    first = (old for old in segments_in(edit.removed) if made_by(old, SEGMENT) is None and not is_typing(old))
+    notes = (note(ORIGINAL, old.id, old.channel, old.span, old.kind) for old in first)
     return Edit(edit.removed, (*(new for new in notes if new.name not in transcript.properties), *edit.added))
 
 

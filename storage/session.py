@@ -16,7 +16,9 @@ from .recordings import choose, only
 
 def open_recording(transcript: Transcript, progress: Progress = no_progress) -> Recording:
     recording = Recording(cache_folder())
-    linked = dict.fromkeys(Path(channel.path) for channel in transcript.ordered_channels() if is_linked(channel))
+    linked = dict.fromkeys(
+        Path(channel.path) for channel in transcript.ordered_channels() if is_linked(channel)
+    )
     recording.load(linked, progress)
     recording.set_channels(transcript.channels.values())
     return recording

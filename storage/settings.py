@@ -4,7 +4,7 @@ import getpass
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
@@ -37,6 +37,9 @@ class Settings(msgspec.Struct):
     profile: str = "ctr"
     """For transcripts that name none."""
     tag_values: dict[str, str] = {}
+    snap_padding: float = 0.05
+    engines: dict[str, dict[str, Any]] = {}
+    """The parameters that each engine was last given."""
     export_format: str = "eaf"
     annotator: str = msgspec.field(default_factory=login_name)
 

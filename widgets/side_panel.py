@@ -100,11 +100,13 @@ class QueuePanel(QWidget):
             column.addWidget(widget)
         column.addWidget(self.list, 1)
 
-    def begin(self, title: str, question: str, queue: Queue, offers: Sequence[Offer]) -> None:
-        self._title.setText(title)
+    def ask(self, question: str, offers: Sequence[Offer]) -> None:
         self.question.setText(question)
         self.answers.offer(offers)
-        self.answers.setFixedHeight(min(len(offers), 11) * self.answers.sizeHintForRow(0) + 2)
+        self.answers.setFixedHeight(len(offers) * self.answers.sizeHintForRow(0) + 2)
+
+    def begin(self, title: str, queue: Queue) -> None:
+        self._title.setText(title)
         old, self._model = self._model, _Entries(queue, self)
         self.list.setModel(self._model)
         if old:

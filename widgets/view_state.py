@@ -8,6 +8,7 @@ from ..audio.recording import Recording
 from ..core.edit import Edit
 from ..core.intervals import Span
 from ..core.model import Channel, Kind, Segment, Speaker
+from ..core.proposal import Curve
 from ..core.time import MILLISECOND, SECOND, Time
 from ..core.transcript import Transcript, position, time_order
 from .transcript.markup_style import Mark
@@ -47,6 +48,8 @@ class ViewState(QObject):
         self.magnified: dict[int, float] = {}
         self.spectrogram = False
         self.read_only = False
+        self.curves: dict[int, Curve] = {}
+        self.show_curves = False
         self.alone: int | None = None
         """A channel that a listening queue plays by itself."""
         self.marks: Callable[[str], tuple[Mark, ...]] = lambda text: ()
@@ -87,6 +90,12 @@ class ViewState(QObject):
     @property
     def current_row(self) -> int | None:
         return position(self.rows, current) if (current := self.current) else None
+
+    def next_speech(self) -> Segment | None:
+        """The next row that wants text. Background and noise are passed over."""
+        rows = self.rows
+        later = (rows[index] for index in range((self.current_row or 0) + 1, len(rows)))
+        return next((row for row in later if row.kind in (Kind.SPEECH, Kind.SPEAKER_NOISE)), None)
 
     def segments_between(self, start: Time, end: Time) -> list[Segment]:
         found = self.transcript.overlapping(start, end)
@@ -144,6 +153,10 @@ class ViewState(QObject):
         self.alone = channel
         self.channel = self.channel if channel is None else channel
         self.isolated.emit()
+
+    def set_curves(self, curves: dict[int, Curve]) -> None:
+        self.curves = self.curves | curves
+        self.audio_changed.emit()
 
     def set_marks(self, marks: Callable[[str], tuple[Mark, ...]]) -> None:
         self.marks = marks

@@ -52,7 +52,7 @@ def _scan(editor: Editor, channel: int | None, make: Callable[[list[Microphone]]
     editor.window.jobs.start("Measuring the sound", work, editor.listening.start, owner=editor)
 
 
-def _make(editor: Editor, kind: Kind, entry: Entry) -> bool:
+def make_segment(editor: Editor, kind: Kind, entry: Entry) -> bool:
     transcript, span, channel = editor.transcript, editor.listening.span, entry.detail
     editor.check_writable()
     if kind == Kind.BACKGROUND_NOISE:
@@ -95,7 +95,7 @@ def check_silences(editor: Editor) -> None:
     kinds = [Kind.SPEECH, Kind.SPEAKER_NOISE]
     if editor.conventions.profile.background == "segments":
         kinds += [Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE]
-    answers = [Answer(kind.capitalize(), partial(_make, editor, kind)) for kind in kinds]
+    answers = [Answer(kind.capitalize(), partial(make_segment, editor, kind)) for kind in kinds]
 
     def summary(queue: Queue) -> str:
         made = queue.answers.count(answers[0].label)

@@ -40,7 +40,9 @@ def enter(editor: Editor) -> None:
         create_segment(editor)
     elif current and not editor.typing:
         editor.go_to(current, editor.settings.autoplay)
-    elif current and current is view.rows[-1]:
+    elif current and (following := view.next_speech()):
+        editor.go_to(following, editor.settings.autoplay)
+    elif current:
         view.choose(None)
         view.point(current.end)
         editor.transport.play_on(current.end) if editor.settings.autoplay else editor.transport.stop()

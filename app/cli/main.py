@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from ...core.errors import TurnscribeError
 
-# Each but `demo` is a module of this package with `add_arguments(parser)` and `run(args) -> int`.
+# Each but `demo` and `sad` is a module of this package with `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = {
     "demo": "open the editor on a copy of the bundled sample",
     "convert": "write a transcript in another format",
@@ -19,6 +19,8 @@ COMMANDS = {
     "names": "list names and acronyms across transcripts, and unify their spellings",
     "stats": "show speech, overlap, progress and working time",
     "release": "write a checked package of transcripts and audio",
+    "sad": "find who speaks when, on one microphone or several",
+    "run": "run an engine",
     "cut": "write a stretch of audio, a mix, or each segment's audio",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -71,6 +73,10 @@ def _subcommand(name: str, words: list[str]) -> int:
 
         parser.parse_args(words)
         return _open(copy_demo())
+    if name == "sad":
+        from .run import run_engine
+
+        return run_engine(name, words, parser.prog)
     module = import_module(f".{name}", __package__)
     module.add_arguments(parser)
     return module.run(parser.parse_args(words))

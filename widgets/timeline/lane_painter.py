@@ -6,7 +6,7 @@ from PyQt6.QtCore import QRect, QRectF, Qt
 from PyQt6.QtGui import QImage, QPainter, QTextOption
 
 from ...core.bidi import Shown
-from ...core.model import Segment
+from ...core.model import Kind, Segment
 from ..theme import colours, tint, translucent
 from ..transcript.text_layout import text_option
 from ..view_state import ViewState
@@ -15,7 +15,7 @@ from .axis import HEADER_WIDTH, Axis
 from .coverage import Coverage
 from .headers import paint_channel_header, paint_speaker_header
 from .layout import ChannelRow, Layout, SpeakerRow
-from .waveform import waveform_image
+from .waveform import draw_confidence, waveform_image
 
 MOST_SEGMENTS = 200
 """With more than this on the screen they are a few pixels wide, and are drawn as strips."""
@@ -82,7 +82,8 @@ class LanePainter:
         # A quiet microphone is enlarged to fill its lane, but not so far that its hiss looks like speech.
         scale = view.magnified.get(number, 1.0) / max(view.recording.peak(number) or 0.5, 0.05)
         spectral = view.spectrogram and number == view.channel and axis.width <= spectrogram.WIDEST
-        made_for = (axis, box.height(), scale, heard, spectral, colours().base.rgb())
+        curve = view.curves.get(number) if view.show_curves else None
+        made_for = (axis, box.height(), scale, heard, spectral, curve is None, colours().base.rgb())
         if number not in self._sound or self._sound[number][0] != made_for:
             device = painter.device()
             ratio = device.devicePixelRatioF() if device else 1.0
@@ -91,6 +92,8 @@ class LanePainter:
                 image = spectrogram.spectrogram_image(view.recording, number, fine, height, scale)
             else:
                 image = waveform_image(view.recording, number, fine, height, scale, heard)
+            if curve:
+                draw_confidence(image, curve, fine)
             self._sound[number] = made_for, image
         painter.drawImage(box, self._sound[number][1])
 
@@ -108,7 +111,10 @@ class LanePainter:
         width = max(1, axis.x(segment.end) - left)
         selected = segment.id in self.view.selected_ids
         edge = min(width, 2 if selected else 1)
-        if channel:
+        if channel and segment.kind in (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE) and not selected:
+            # A bar along the foot, so that the wearer's own speech is what stands out.
+            painter.fillRect(left, channel.top + channel.height - 4, width, 3, tint(colour, 0.6))
+        elif channel:
             top, height = channel.top, channel.height - 1
             painter.fillRect(left, top, width, height, translucent(colour, 60 if selected else 30))
             painter.fillRect(left, top, edge, height, colour)

@@ -6,6 +6,7 @@ from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from ...audio.recording import Recording
+from ...core.proposal import Curve
 from ...core.time import SECOND
 from ..theme import colours, tint
 from .axis import Axis
@@ -29,6 +30,28 @@ def envelope_image(low: np.ndarray, high: np.ndarray, height: int, colour: QColo
     return indexed_image(mask.view(np.uint8), [colours().base.rgb(), colour.rgb()])
 
 
+def draw_confidence(image: QImage, curve: Curve, axis: Axis) -> None:
+    """A detector's confidence as a line over the sound, from none at the bottom to certain at the top."""
+    edges = (axis.start + np.arange(axis.pixels) * axis.width // axis.pixels) // curve.step
+    edges = edges[edges < len(curve.values)]
+    if len(edges):
+        values = np.frombuffer(curve.values, np.uint8)[: axis.end // curve.step + 1]
+        heights = 1 + (255 - np.maximum.reduceat(values, edges)) * ((image.height() - 3) / 255)
+        with QPainter(image) as painter:
+            painter.setPen(colours().warning)
+            painter.drawPolyline(_polygon(np.arange(len(edges)), heights))
+
+
+def _polygon(x: np.ndarray, y: np.ndarray) -> QPolygonF:
+    points = QPolygonF()
+    points.resize(len(x))
+    if len(x) and (memory := points.data()):
+        memory.setsize(16 * len(x))
+        xy = np.frombuffer(memory, np.float64).reshape(-1, 2)  # pyright: ignore[reportCallIssue, reportArgumentType]
+        xy[:, 0], xy[:, 1] = x, y
+    return points
+
+
 def waveform_image(
     recording: Recording, channel: int, axis: Axis, height: int, scale: float, heard: bool
 ) -> QImage:
@@ -44,13 +67,8 @@ def waveform_image(
         return envelope_image(low * scale, high * scale, height, colour)
     step = SECOND // rate
     samples, first = recording.samples(channel, axis.start - step, axis.end + 2 * step)
-    points = QPolygonF()
-    points.resize(len(samples))
-    if len(samples) and (memory := points.data()):
-        memory.setsize(16 * len(samples))
-        xy = np.frombuffer(memory, np.float64).reshape(-1, 2)  # pyright: ignore[reportCallIssue, reportArgumentType]
-        xy[:, 0] = (first - axis.start + np.arange(len(samples)) * SECOND / rate) * axis.pixels / axis.width
-        xy[:, 1] = (1 - np.clip(samples * scale, -1, 1)) * (height - 1) / 2
+    x = (first - axis.start + np.arange(len(samples)) * SECOND / rate) * axis.pixels / axis.width
+    points = _polygon(x, (1 - np.clip(samples * scale, -1, 1)) * (height - 1) / 2)
     image = QImage(axis.pixels, height, QImage.Format.Format_RGB32)
     image.fill(colours().base)
     with QPainter(image) as painter:
