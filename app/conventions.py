@@ -62,6 +62,11 @@ class Conventions(QObject):
             window.jobs.start("Reading the dictionary", lambda _: work(), self.use_speller, owner=editor)
         editor.show_mode(editor.mode)
 
+    def record(self) -> None:
+        """Names the profile in the transcript, so that whoever opens it next reads the markup alike."""
+        if profiles.PROPERTY not in self._editor.transcript.properties:
+            self._editor.transcript.apply(Edit(added=(Property(profiles.PROPERTY, self.name),)))
+
     def use_speller(self, speller: Speller | None) -> None:
         """Also call this after the speller has learnt a word."""
         self.speller = speller
@@ -86,8 +91,10 @@ class Conventions(QObject):
         return tuple(marks)
 
     def _follow_edit(self, edit: Edit) -> None:
-        named = self._editor.transcript.value_of(profiles.PROPERTY, self.name)
-        if named != self.name and any(isinstance(item, Property) for item in edit.added):
+        if any(
+            isinstance(item, Property) and item.name == profiles.PROPERTY and item.value != self.name
+            for item in edit.added
+        ):
             self.load()
         if self._names is not None:
             self._names.subtract(

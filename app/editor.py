@@ -10,11 +10,10 @@ from ..audio.recording import Recording
 from ..core import passes, segmenting
 from ..core.edit import Edit
 from ..core.errors import EditError
-from ..core.model import Kind, Property, Segment, replace
+from ..core.model import Kind, Segment, replace
 from ..core.proposal import remembering
 from ..core.text import with_text
 from ..core.time import Time
-from ..storage import profiles
 from ..storage.curves import kept_curves
 from ..storage.document import Document
 from ..widgets.view_state import ViewState
@@ -146,9 +145,8 @@ class Editor(QObject):
             ),
             gesture,
         )
-        if edit and profiles.PROPERTY not in self.transcript.properties:
-            # Whoever opens it next must read the markup by the same profile.
-            self.transcript.apply(Edit(added=(Property(profiles.PROPERTY, self.conventions.name),)))
+        if edit:
+            self.conventions.record()
 
     def retype(self, segment: Segment, text: str, gesture: Hashable = None) -> None:
         # Word times and labels are carried over from before this run of typing. Key by key, a word typed

@@ -88,7 +88,7 @@ def _announce(window: "MainWindow", document: Document, overlaps: str) -> None:
         and window.editor
         and window.editor.view.recording.duration
     ):
-        news = f"Nothing is segmented yet. {window.menus.key('detect_speech')} finds the speech on every microphone."
+        news = f"Nothing is segmented yet. {window.menus.key('detect_speech')} finds the speech for you."
         window.banners.say(
             news, offers={"Find the speech": lambda: window.run("detect_speech")}, topic="engine"
         )

@@ -90,5 +90,6 @@ def changes(transcript: Transcript) -> str:
         added, removed = added + both - total(before), removed + both - total(after)
     return (
         f"Of {len(now):,} segments, {same:,} were kept as they were, {len(now) - same - gone:,} changed and "
-        f"{gone:,} rejected or merged: {to_seconds(added):.1f} s of speech added and {to_seconds(removed):.1f} s removed."
+        f"{gone:,} rejected or merged: "
+        f"{to_seconds(added):.1f} s of speech added and {to_seconds(removed):.1f} s removed."
     )

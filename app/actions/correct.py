@@ -147,7 +147,7 @@ def correct_segments(editor: Editor) -> None:
     editor.listening.start(
         Task(
             "Segment correction",
-            f"Is a segment the wearer's speech, and a gap free of it? {nudges} and their like nudge the edges.",
+            f"Is a segment the wearer's speech, and a gap free of it? {nudges} etc. nudge.",
             [entry(stretch) for stretch in stretches],
             Answer("Accept", partial(_accept, editor)),
             [

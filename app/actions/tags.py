@@ -49,8 +49,10 @@ def _apply(editor: Editor, tag: Tag) -> None:
 
 
 def _use(editor: Editor, name: str) -> None:
-    old = editor.transcript.properties.get(profiles.PROPERTY)
-    editor.do("change profile", Edit.between([old] if old else [], [Property(profiles.PROPERTY, name)]))
+    editor.check_writable()
+    editor.conventions.record()
+    old = editor.transcript.properties[profiles.PROPERTY]
+    editor.do("change profile", Edit.between([old], [Property(profiles.PROPERTY, name)]))
     editor.settings.profile = name
     editor.settings.save()
 

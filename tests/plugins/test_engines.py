@@ -41,7 +41,8 @@ def plugin(tmp_path, monkeypatch):
         (info / "entry_points.txt").write_text("[turnscribe.engines]\ntrial = trial:ENGINE\n")
         (info.parent / "trial.py").write_text(
             f"import os, time\nfrom turnscribe.plugins import api\n{on_import}\ndef run(job, settings):\n"
-            f"{textwrap.indent(body, '    ')}\nENGINE = api.Engine('Trial', 'A trial.', api.Parameters, run)\n"
+            f"{textwrap.indent(body, '    ')}\n"
+            "ENGINE = api.Engine('Trial', 'A trial.', api.Parameters, run)\n"
         )
         put_on_path(info.parent, monkeypatch)
 
