@@ -39,6 +39,7 @@ MENU_BAR = (
     "&Detect",
     "&Tags",
     "&Review",
+    "&Adjudicate",
     "&Go",
     "&View",
     "&Help",

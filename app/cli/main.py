@@ -21,6 +21,9 @@ COMMANDS = {
     "release": "write a checked package of transcripts and audio",
     "sad": "find who speaks when, on one microphone or several",
     "run": "run an engine",
+    "score": "score a system against a reference, as NIST's tools do",
+    "compare": "list the differences between versions, and measure their agreement",
+    "pool": "list the spans where most systems contradict a reference",
     "cut": "write a stretch of audio, a mix, or each segment's audio",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

@@ -1,0 +1,1 @@
+"""Scores, counted as NIST's tools count them."""
