@@ -1,6 +1,9 @@
 """A channel as a stream of 16 kHz samples, and overlapping windows on such a stream."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 import soxr
@@ -10,7 +13,12 @@ from ..api import FRAME, SECOND, Progress, Recording, Span
 RATE = 16000
 HOP = RATE * FRAME // SECOND
 """Samples in a frame."""
+WINDOW, _OVERLAP = 10 * RATE, 40 * HOP
 _BLOCK_SAMPLES = 2**18
+_THREADS = min(os.cpu_count() or 1, 8)
+
+Measure = Callable[[np.ndarray], tuple[np.ndarray, list[np.ndarray]]]
+"""Takes a window's samples. Gives positions among them, and curves that have a value at each position."""
 
 
 def blocks_16k(
@@ -49,3 +57,31 @@ def windows(blocks: Iterable[np.ndarray], size: int, step: int) -> Iterator[tupl
 
 def frame_count(samples: int) -> int:
     return -(-samples // HOP)
+
+
+def measure_frames(blocks: Iterable[np.ndarray], measure: Measure, curves: int) -> np.ndarray:
+    """A row for each curve and a column for each frame. Windows are measured on all cores, a few at a time."""
+
+    def on_frames(start: int, samples: np.ndarray) -> tuple[int, np.ndarray]:
+        frames = np.arange(frame_count(start), frame_count(start + len(samples)))
+        positions, found = measure(samples)
+        values = [np.interp((frames + 0.5) * HOP - start, positions, curve) for curve in found]
+        return frame_count(start), np.array(values, np.float32)
+
+    def in_order() -> Iterator[tuple[int, np.ndarray]]:
+        waiting: deque[Future[tuple[int, np.ndarray]]] = deque()
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for window in windows(blocks, WINDOW, WINDOW - _OVERLAP):
+                waiting.append(pool.submit(on_frames, *window))
+                if len(waiting) > 2 * _THREADS:
+                    yield waiting.popleft().result()
+            yield from map(Future.result, waiting)
+
+    parts, done = [np.zeros((curves, 0), np.float32)], 0
+    for first, values in in_order():
+        # A window knows least about its edges, so neighbours each give up some of what they share.
+        seam = done - min(done, _OVERLAP // HOP // 2)
+        parts[-1] = parts[-1][:, : parts[-1].shape[1] - (done - seam)]
+        parts.append(values[:, seam - first :])
+        done = first + values.shape[1]
+    return np.concatenate(parts, axis=1)

@@ -1,7 +1,9 @@
 """Finds the speech model on disk, and downloads it the first time."""
 
 import hashlib
+import logging
 import os
+import shutil
 import tempfile
 from concurrent.futures import Future, wait
 from pathlib import Path
@@ -22,9 +24,9 @@ def in_folder(folder: str) -> Path:
     """The model in a copy of its repository or of another computer's models folder, or the file itself."""
     place = Path(folder.strip().strip('"')).expanduser()
     for path in (place, place / KEPT_AS, place / FILE, place / Path(FILE).name):
-        if path.is_file():
+        if _is_sound(path):
             return path
-    raise TurnscribeError(f"There is no model.onnx in {place}. It is the file {FILE} of {REPOSITORY}.")
+    raise TurnscribeError(f"{place} holds no complete copy of {FILE} from {REPOSITORY}.")
 
 
 def downloaded(models: Path, progress: Progress) -> Path:
@@ -50,8 +52,38 @@ def downloaded(models: Path, progress: Progress) -> Path:
     return path
 
 
+def quickened(original: Path, models: Path) -> Path:
+    """A copy with 8-bit recurrent layers, which is half as fast again. It is made once, in `models`."""
+    path = models / f"{SHA256[:16]}.int8.onnx"
+    if not path.is_file():
+        from onnxruntime.quantization import quantize_dynamic
+
+        with _scratch(models) as scratch:
+            # The quantiser writes beside its input, and the user's folder may be read-only.
+            copy, made = shutil.copyfile(original, Path(scratch, "in.onnx")), Path(scratch, "out.onnx")
+            logging.disable(logging.WARNING)  # It gives advice that is meant for developers.
+            try:
+                # Without the reduced range, sums overflow on processors that lack VNNI.
+                quantize_dynamic(copy, made, ["LSTM"], per_channel=True, reduce_range=True)
+            finally:
+                logging.disable(logging.NOTSET)
+            made.replace(path)
+    return path
+
+
+def _scratch(models: Path) -> tempfile.TemporaryDirectory[str]:
+    """Files are finished here and then moved, so that an interrupted run leaves no half of one."""
+    models.mkdir(parents=True, exist_ok=True)
+    return tempfile.TemporaryDirectory(dir=models)
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _is_sound(path: Path) -> bool:
-    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == SHA256
+    return path.is_file() and _checksum(path) == SHA256
 
 
 def _download(path: Path) -> None:
@@ -60,8 +92,7 @@ def _download(path: Path) -> None:
 
     # One try, because the download itself retries a dead network for a long time.
     get_hf_file_metadata(hf_hub_url(REPOSITORY, FILE), token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+    with _scratch(path.parent) as scratch:
         fetched = Path(hf_hub_download(REPOSITORY, FILE, local_dir=scratch, token=False))
         if not _is_sound(fetched):
             raise ValueError("the file that arrived has the wrong checksum.")
