@@ -1,7 +1,6 @@
 """What a file format declares about itself."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from enum import Enum, IntEnum, auto
 
 from msgspec import Struct
@@ -82,23 +81,13 @@ class Format(Struct, frozen=True, kw_only=True):
         return self.read_source(Source(data, name))
 
     def read_source(self, source: Source) -> Transcript:
-        with _naming(source):
+        try:
             if self.parse is None:
                 raise FormatError(f"{self.title} can be written but not read")
             return self.parse(source)
-
-    def list_tiers(self, source: Source) -> list[Tier]:
-        with _naming(source):
-            return self.tiers(source) if self.tiers else []
+        except FormatError as error:
+            raise FormatError(error.cause, error.line, error.file or source.name) from None
 
     def suits(self, name: str) -> bool:
         """Whether a file's name ends in one of the format's suffixes."""
         return name.lower().endswith(self.suffixes)
-
-
-@contextmanager
-def _naming(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except FormatError as error:
-        raise FormatError(error.cause, error.line, error.file or source.name) from None

@@ -55,12 +55,12 @@ def named_channels(
     The spellings go into `Channel.extra` as `PREFIX.file` and `PREFIX.channel`, where `places` finds them.
     """
     distinct = _pairs(files, names)
-    first = 0 if any(name.strip() == "0" for _, name in distinct) else first
+    first = 0 if any(_tidy(name) == "0" for _, name in distinct) else first
     indexes: dict[str, dict[str, int]] = {}
     spellings: dict[tuple[str, int], str] = {}
     pair_indexes = []
     for file, name in distinct:
-        file, name = file.strip(), name.strip()
+        file, name = file.strip(), _tidy(name)
         known = indexes.setdefault(file, {})
         if name.lower() not in known:
             free = (n for n in itertools.count(len(known)) if (file, n) not in spellings)
@@ -84,9 +84,12 @@ def _pairs(files: Sequence[str], names: Sequence[str]) -> list[tuple[str, str]]:
     """Numbered and lettered channels come first, so that others cannot take their places."""
     if files and files.count(files[0]) == names.count(names[0]) == len(files):
         return [(files[0], names[0])]
-    return sorted(
-        set(zip(files, names, strict=True)), key=lambda pair: (_index(pair[1].strip(), 0) < 0, pair)
-    )
+    return sorted(set(zip(files, names, strict=True)), key=lambda pair: (_index(_tidy(pair[1]), 0) < 0, pair))
+
+
+def _tidy(name: str) -> str:
+    """A spreadsheet may write channel 1 as `1.0`."""
+    return name.strip().removesuffix(".0").removesuffix(",0")
 
 
 def _index(name: str, first: int) -> int:

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from math import isfinite
+
+import msgspec
 
 from ..core.time import HOUR, SECOND, Time, parse_clock
 from .errors import FormatError, quoted
 
 MAX_TIME: Time = 1000 * HOUR
+_decode_floats = msgspec.json.Decoder(list[float]).decode
 _WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0*)?")
 _NUMBER = re.compile(r"\s*+[-+]?(?:\d++(?::\d++){0,2}(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d++)?\*?\s*+")
 
@@ -33,13 +37,11 @@ def read_time(cell: str, line: int | None, what: str, unit: float = SECOND) -> T
 
 
 def read_times(cells: Sequence[str], lines: Sequence[int], what: str, unit: float = SECOND) -> list[Time]:
-    try:
-        times = [round(value * unit) for value in map(float, cells)]
-        # Python alone reads 1_0 as ten.
-        if min(times) >= -MAX_TIME and max(times) <= MAX_TIME and "_" not in "".join(cells):
-            return times
-    except (ValueError, OverflowError):
-        pass
+    # Plain numbers are valid JSON, which msgspec reads far faster than `float`. A decimal comma adds an item.
+    with suppress(msgspec.DecodeError, UnicodeEncodeError):
+        values, scale = _decode_floats(f"[{','.join(cells)}]"), float(unit)
+        if len(values) == len(cells) and max(map(abs, values), default=0) * scale <= MAX_TIME:
+            return list(map(float.__round__, [value * scale for value in values]))
     return [read_time(cell, line, what, unit) for cell, line in zip(cells, lines, strict=True)]
 
 

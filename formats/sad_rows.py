@@ -43,7 +43,7 @@ def is_label(cell: str) -> bool:
 
 def starts_with_partition(row: Row) -> bool:
     """RATS rows start with a partition and a file, OpenSAT's with a file and a channel."""
-    return bool(_PARTITION.fullmatch(row[0])) or not re.fullmatch(r"\d{0,2}|[A-Za-z]", row[1])
+    return bool(_PARTITION.fullmatch(row[0])) or not re.fullmatch(r"\d{0,2}(?:[.,]0)?|[A-Za-z]", row[1])
 
 
 def read_segments(

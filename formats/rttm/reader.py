@@ -16,7 +16,7 @@ from ..errors import quoted
 from ..headless import Layout, keep_comments, width
 from ..names import as_token
 from ..numbers import read_confidences, read_time, read_times
-from .rows import FIELDS, KINDS, NA, NO_TURN, ROWS, SEXES, SUBTYPE_LAYER, TYPES, unescaped
+from .rows import AS_READ, FIELDS, KINDS, NA, NO_TURN, ROWS, SEXES, SUBTYPE_LAYER, TYPES, unescaped
 
 _LAYOUT = Layout((3, 4), lambda row: row[0].upper() in TYPES and 8 <= width(row) <= 10, comments=True)
 _EMPTY = {NA, "<na>", ""}
@@ -46,12 +46,15 @@ def recognise(source: Source) -> Match:
 def parse(source: Source) -> Transcript:
     table, comments = _LAYOUT.read(source)
     types, files, names, *fields = table.columns(10, 8)
-    read_confidences(fields[5], table.lines)
+    if fields[5].count(NA) < len(types):
+        # Half of a name with a space in it would land here.
+        read_confidences(fields[5], table.lines)
     channels, ids = named_channels(files, names, source.stem, "rttm")
-    types = _types(types, table.lines)
+    only_turns = types.count("SPEAKER") == len(types)
+    types = ["SPEAKER"] * len(types) if only_turns else _types(types, table.lines)
     columns: list[Sequence] = [table.lines, ids, types, *fields]
     others: list[Row] = []
-    if types.count("SPEAKER") < len(types):
+    if not only_turns:
         # A noise that is spelled out is a token among the words, not a stretch of its own.
         timed = [
             t == "SPEAKER" or (t in KINDS and w in _EMPTY) for t, w in zip(types, fields[2], strict=True)
@@ -73,8 +76,6 @@ def _cell(cell: str) -> str:
 
 
 def _types(cells: Sequence[str], lines: list[int]) -> Sequence[str]:
-    if cells.count("SPEAKER") == len(cells):
-        return cells
     types = {cell: cell.strip().upper() for cell in dict.fromkeys(cells)}
     for cell, name in types.items():
         if name not in TYPES:
@@ -166,6 +167,7 @@ def _with_words(turns: list[Segment], lexemes: list[Row]) -> list[Segment]:
 def _saying(turn: Segment, said: list[tuple[Word, str]]) -> Segment:
     words = tuple(word for word, _ in said)
     labels = tuple(Label(SUBTYPE_LAYER, kind, at, at) for at, (_, kind) in enumerate(said) if kind != "lex")
+    turn.extra[AS_READ] = str(turn.span)
     return replace(turn, text=" ".join(word.text for word in words), words=words, labels=labels)
 
 

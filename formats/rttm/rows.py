@@ -31,6 +31,8 @@ FIELDS = "rttm.fields"
 """A segment's orthography, subtype, confidence and look-ahead time, when it has any."""
 ROWS = "rttm.rows"
 """Other rows, without file and channel: on their speaker's nearest segment, or else on the channel."""
+AS_READ = "rttm.span"
+"""The span of a turn with words when it was read. Until that changes, their times go back untrimmed."""
 NO_TURN = "rttm.no_turn"
 """Marks a segment made of words that no SPEAKER row covers."""
 

@@ -11,7 +11,7 @@ from ..losses import caveat
 from ..names import as_token, places, speaker_names
 from ..numbers import spell_confidence, spell_time
 from ..table import join_lines
-from .rows import FIELDS, KINDS, NA, NO_TURN, ROWS, SEXES, SUBTYPE_LAYER, escaped
+from .rows import AS_READ, FIELDS, KINDS, NA, NO_TURN, ROWS, SEXES, SUBTYPE_LAYER, escaped
 
 _TYPES = {kind: name for name, kind in KINDS.items()}
 _USUAL_SUBTYPES = {Kind.SPEAKER_NOISE: "other", Kind.BACKGROUND_NOISE: "noise"}
@@ -106,6 +106,8 @@ def _lexemes(segment: Segment) -> dict[int, Word]:
     """The timed words, trimmed so that they lie inside the turn and follow one another."""
     if segment.kind != Kind.SPEECH or not segment.words:
         return {}
+    if segment.extra.get(AS_READ) == str(segment.span):
+        return timed_words(segment)
     lexemes, reached = {}, segment.start
     for at, word in timed_words(segment).items():
         start = min(max(word.start, reached), segment.end)

@@ -1,6 +1,7 @@
 """What every registered format must do, as far as its declared features go."""
 
 from contextlib import suppress
+from fnmatch import fnmatchcase
 
 import pytest
 from hypothesis import given
@@ -10,7 +11,7 @@ from turnscribe.core.model import Channel, Kind, Label, Section, Segment, Speake
 from turnscribe.core.time import SECOND
 from turnscribe.core.transcript import Transcript
 from turnscribe.formats import registry
-from turnscribe.formats.base import Feature, FormatError
+from turnscribe.formats.base import Feature, FormatError, Source
 from turnscribe.formats.losses import losses
 
 FORMATS = registry.all_formats()
@@ -30,7 +31,36 @@ def each(wanted):
     return pytest.mark.parametrize("format", chosen, ids=[format.name for format in chosen])
 
 
-both_ways = each(lambda format: format.write and format.parse)
+both_ways = each(lambda format: format.writable and format.parse)
+writable = each(lambda format: format.writable)
+
+
+def write(format, transcript):
+    """Files by name, whether the format is one file or a folder."""
+    if format.write_folder:
+        return format.write_folder(transcript)
+    return {name_for(format): format.write(transcript)}
+
+
+def source_of(files):
+    """A folder is opened by its `segments` file, or else by its first."""
+
+    def source(name):
+        return Source(
+            files[name], name, neighbours=lambda glob: [source(n) for n in files if fnmatchcase(n, glob)]
+        )
+
+    return source("segments" if "segments" in files else next(iter(files)))
+
+
+def read(files):
+    source = source_of(files)
+    found = registry.recognise(source)
+    return found, found.read_source(source)
+
+
+def round_trip(format, transcript):
+    return format.read_source(source_of(write(format, transcript)))
 
 
 def build(format, rows, everything=False):
@@ -52,6 +82,7 @@ def build(format, rows, everything=False):
         end = start + length * SECOND // 10
         reached = max(reached, end)
         text = held(Feature.LINE_BREAKS, f"{text}\tand\nmore", text) if at == 1 else text
+        timed = text.split()[: 1 if format.segmented else None]
         segments.append(
             Segment(
                 start,
@@ -60,7 +91,7 @@ def build(format, rows, everything=False):
                 text=held(Feature.TEXT, text, ""),
                 channel=at % len(places),
                 kind=held(Feature.KINDS, list(Kind)[at // 2 % len(Kind)], Kind.SPEECH),
-                words=held(Feature.WORD_TIMES, (Word(text.split()[0], start, end),), ()),
+                words=held(Feature.WORD_TIMES, tuple(Word(word, start, end) for word in timed), ()),
                 labels=held(Feature.LAYERS, (Label("gloss", "a <b>"),), ()),
                 su_type=held(Feature.SU_TYPES, "question", ""),
                 comment=held(Feature.COMMENTS, 'check "this"', ""),
@@ -100,8 +131,12 @@ def meaning(transcript, format):
             Feature.COMMENTS: segment.comment,
             Feature.KINDS: segment.kind,
         }
+        if not format.segmented:
+            return [(channel.recording, channel.index, word) for word in segment.words or [None]]
         return segment.span, {key: value for key, value in by_feature.items() if key in format.features}
 
+    if not format.segmented:
+        return {value for segment in transcript.segments for value in values(segment)}
     sections = transcript.ordered_sections() if Feature.SECTIONS in format.features else []
     return sorted(map(values, transcript.segments), key=repr), sections
 
@@ -129,44 +164,61 @@ def test_is_found_by_name_and_suffix(format):
 @given(rows=rows)
 def test_declared_features_come_back(format, rows):
     transcript = build(format, rows)
-    assert losses(transcript, format) == []
-    found, again = registry.read(format.write(transcript), name_for(format))
+    assert losses(transcript, format) == ([] if format.segmented else format.caveats(transcript))
+    found, again = read(write(format, transcript))
     assert found is format
     assert meaning(again, format) == meaning(transcript, format)
 
 
 @both_ways
 def test_a_second_round_trip_changes_nothing(format):
-    once = format.write(format.read(format.write(sample(format)), name_for(format)))
-    assert format.write(format.read(once, name_for(format))) == once
+    once = round_trip(format, sample(format))
+    assert write(format, round_trip(format, once)) == write(format, once)
 
 
 @both_ways
 def test_an_empty_transcript_comes_back(format):
-    assert format.read(format.write(Transcript()), name_for(format)).segments == []
+    assert round_trip(format, Transcript()).segments == []
 
 
-@each(lambda format: format.write)
+@writable
 def test_writing_leaves_the_transcript_alone(format):
     transcript = sample(format, everything=True)
     before = repr(transcript.items())
-    assert format.write(transcript)
+    assert any(write(format, transcript).values())
     assert repr(transcript.items()) == before
 
 
-@each(lambda format: format.write)
+@writable
 def test_what_is_not_declared_is_reported(format):
     assert bool(losses(sample(format, everything=True), format)) == (format.features != set(Feature))
 
 
-@each(lambda format: format.write and format.parse and Feature.TEXT in format.features)
+@each(lambda format: format.writable and not format.parse)
+def test_a_format_that_is_only_written_shows_the_words_and_refuses_to_read(format):
+    files = write(format, sample(format))
+    assert all(word in b"".join(files.values()).decode() for word in ("twice", "مرحبا", "世界", "café"))
+    with pytest.raises(FormatError, match="written but not read"):
+        format.read_source(source_of(files))
+
+
+@each(lambda format: format.writable and format.parse and Feature.TEXT in format.features)
 def test_tabs_and_line_breaks_lose_no_words(format):
     text = "one\ttwo\nthree\r\nfour\u2028five"
     transcript = Transcript(
         [Segment(0, SECOND, "Ann\tLee\n", text), Segment(5 * SECOND, 6 * SECOND, "B", "six")]
     )
-    again = format.read(format.write(transcript), name_for(format))
+    again = round_trip(format, transcript)
     assert [segment.text.split() for segment in again.segments] == [text.split(), ["six"]]
+
+
+@each(lambda format: format.writable and format.parse and Feature.SPEAKERS in format.features)
+def test_two_speakers_never_become_one(format):
+    names = ["Ann Lee", "Ann_Lee", "Ann_Lee_2", "Ann (Lee)", "Ann-Lee"]
+    segments = [Segment(at * SECOND, (at + 1) * SECOND, name, "yes") for at, name in enumerate(names)]
+    assert len({segment.speaker for segment in round_trip(format, Transcript(segments)).segments}) == len(
+        names
+    )
 
 
 @both_ways
@@ -181,27 +233,29 @@ def test_tabs_and_line_breaks_lose_no_words(format):
     ids=["crlf", "bom", "blank lines", "no last line end"],
 )
 def test_a_text_editor_does_no_harm(format, saved):
-    text = format.write(sample(format)).decode()
-    assert meaning(registry.read(saved(text), name_for(format))[1], format) == meaning(sample(format), format)
+    files = {name: saved(data.decode()) for name, data in write(format, sample(format)).items()}
+    assert meaning(read(files)[1], format) == meaning(sample(format), format)
 
 
-def read_or_refuse(data, format):
+def read_or_refuse(files):
     try:
-        transcript = registry.read(data, name_for(format))[1]
+        transcript = read(files)[1]
     except FormatError as error:
-        assert str(error).startswith(name_for(format))
+        assert str(error).startswith(tuple(files))
         assert str(error).isprintable()
     else:
-        for target in FORMATS:
+        for target in filter(lambda format: format.writable, FORMATS):
             with suppress(FormatError):
-                assert not target.write or isinstance(target.write(transcript), bytes)
+                losses(transcript, target)
+                assert all(isinstance(data, bytes) for data in write(target, transcript).values())
 
 
 @both_ways
 def test_a_file_cut_short_is_read_or_refused(format):
-    data = format.write(sample(format))
-    for size in range(0, len(data), 1 + len(data) // 300):
-        read_or_refuse(data[:size], format)
+    files = write(format, sample(format))
+    for name, data in files.items():
+        for size in range(0, len(data), 1 + len(files) * len(data) // 150):
+            read_or_refuse({**files, name: data[:size]})
 
 
 noise = st.binary(max_size=6) | st.sampled_from(
@@ -212,14 +266,15 @@ noise = st.binary(max_size=6) | st.sampled_from(
 @both_ways
 @given(changes=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 8), noise), min_size=1, max_size=3))
 def test_a_garbled_file_is_read_or_refused(format, changes):
-    data = bytearray(format.write(sample(format)))
+    files = write(format, sample(format))
     for where, length, inserted in changes:
-        at = int(where * len(data))
-        data[at : at + length] = inserted
-    read_or_refuse(bytes(data), format)
+        name = list(files)[length % len(files)]
+        at = int(where * len(files[name]))
+        files[name] = files[name][:at] + inserted + files[name][at + length :]
+    read_or_refuse(files)
 
 
 @each(lambda format: format.parse)
 @given(data=st.binary(max_size=200) | st.text(max_size=200).map(str.encode))
 def test_any_bytes_are_read_or_refused(format, data):
-    read_or_refuse(data, format)
+    read_or_refuse({name_for(format): data})
