@@ -14,6 +14,7 @@ from ..audio.levels import read_levels as read_levels
 from ..audio.levels import runs as runs
 from ..audio.pauses import best_pause as best_pause
 from ..audio.recording import Recording as Recording
+from ..audio.recording import Source as Source
 from ..core import intervals as intervals
 from ..core.errors import TurnscribeError as TurnscribeError
 from ..core.intervals import Span as Span

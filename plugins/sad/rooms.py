@@ -1,0 +1,70 @@
+"""Sorts channels into rooms: those that hear the same sounds. A telephone side is a room by itself."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..dsp.bands import CHUNK, PER_SECOND, Bands, decibels
+
+SILENT = -110.0
+"""Below the level of a 16-bit file's last bit."""
+_LINKED, _SAME = 0.08, 0.97
+"""Unrelated channels correlate by 0.02 or less, and headsets in a noisy room by 0.3 or more."""
+_MOST_CHUNKS, _APART = 40, 4
+
+
+class Layout(NamedTuple):
+    rooms: list[list[int]]
+    copies: dict[int, int]
+    """For a row that repeats another's sound, that other row."""
+    dead: list[int]
+
+
+def find_rooms(bands: Bands) -> Layout:
+    rows = range(len(bands.level))
+    dead = [row for row in rows if _is_dead(bands.level[row])]
+    likeness, chance = _likeness(bands)
+    rooms: list[list[int]] = []
+    copies: dict[int, int] = {}
+    # Of two copies the longer is kept.
+    for row in sorted(set(rows) - set(dead), key=lambda row: (-_seconds(bands.level[row]), row)):
+        twins = [other for room in rooms for other in room if likeness[row, other] > _SAME]
+        if twins:
+            copies[row] = twins[0]
+            continue
+        linked = [room for room in rooms if (likeness[row, room] > _LINKED + chance[row, room]).any()]
+        rooms = [room for room in rooms if room not in linked] + [sorted(sum(linked, [row]))]
+    return Layout(sorted(rooms), copies, dead)
+
+
+def _seconds(level: np.ndarray) -> int:
+    return (len(level) - int(np.argmax(level[::-1] > SILENT))) // PER_SECOND
+
+
+def _is_dead(level: np.ndarray) -> bool:
+    """Digital silence, or a hiss or hum whose level never moves."""
+    live = level[level > SILENT].astype(np.float32)
+    if not len(live):
+        return True
+    gated = len(live) < level.size - int(np.argmax(level[::-1] > SILENT)) - PER_SECOND
+    return not gated and live.max() - np.percentile(live, 20) < 5
+
+
+def _likeness(bands: Bands) -> tuple[np.ndarray, np.ndarray]:
+    """How each pair's bands rise and fall together while both run, and what chance alone may give.
+
+    Syllables are compared and not turns, which would link any two people who talk to each other.
+    """
+    count = len(bands.level)
+    products, squares, steps = np.zeros((3, count, count))
+    every = CHUNK * -(-bands.count // (CHUNK * _MOST_CHUNKS))
+    for first in range(0, bands.count, every):
+        level = decibels(bands.read(first, first + CHUNK))
+        live = (level.max(axis=2) > SILENT).sum(axis=0)
+        level = np.maximum(level, np.maximum(np.percentile(level, 15, axis=0) + 3, SILENT))
+        change = np.clip(level[_APART:] - level[:-_APART], -6, 6).transpose(1, 0, 2).reshape(count, -1)
+        product = np.einsum("it,jt->ij", change, change)
+        products += product
+        squares += np.outer(product.diagonal(), live > 0)
+        steps += np.minimum.outer(live, live)
+    return products / np.sqrt(squares * squares.T + 1e-9), 1.5 / np.sqrt(steps + 1)
