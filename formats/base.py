@@ -48,7 +48,7 @@ class Match(IntEnum):
     """It carries the format's signature."""
 
 
-class Format(Struct, frozen=True, kw_only=True):
+class Format(Struct, frozen=True, kw_only=True, eq=False):
     name: str
     """Short and in lower case, as given to `--to`."""
     title: str

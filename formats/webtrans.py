@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from statistics import median_low
 
 from ..core.model import Kind, Property, Section, Segment
 from ..core.time import MILLISECOND, SECOND, Time
@@ -22,7 +21,9 @@ _COLUMNS, _SECTION = "webtrans.columns", "webtrans.section"
 def _header(source: Source) -> Header | None:
     if "text" not in source.head.lower():
         return None
-    return next(filter(None, (find_header(source.head, (start, "end", "text")) for start in _STARTS)), None)
+    headers = filter(None, (find_header(source.head, (start, "end", "text")) for start in _STARTS))
+    # A line of JSON can have the same names between its commas.
+    return next((header for header in headers if not any(":" in cell for cell in header.cells)), None)
 
 
 def recognise(source: Source) -> Match:
@@ -70,7 +71,7 @@ def _is_whisper(header: Header, columns: dict[str, Sequence[str]]) -> bool:
     whole = all(cell.isdecimal() and len(cell) < 12 for span in spans for cell in span)
     if not (spans and whole and sorted(header.names) == ["end", "start", "text"]):
         return False
-    return median_low(int(end) - int(start) for start, end in spans) >= 200
+    return 2 * sum(int(end) - int(start) >= 200 for start, end in spans) > len(spans)
 
 
 def _sections(starts: list[Time], names: Sequence[str]) -> list[Section]:
