@@ -54,7 +54,9 @@ class Foreground:
         peaks = np.log(np.maximum(power / usual, 2.25))
         ripple = peaks - moving(np.add, peaks.T, 9).T / 9
         size = np.sqrt((ripple**2).sum(axis=1) * len(_HARMONICS) / 2) + 1e-3
-        return (moving(np.add, (ripple @ _COMBS) / size[:, None], 3) / 3).max(axis=1)
+        # Not `@`, whose own threads would compete with the other windows for the cores.
+        match = np.einsum("tb,bp->tp", ripple, _COMBS) / size[:, None]
+        return (moving(np.add, match, 3) / 3).max(axis=1)
 
 
 def audible(rise: np.ndarray, reach: int) -> np.ndarray:
@@ -63,7 +65,7 @@ def audible(rise: np.ndarray, reach: int) -> np.ndarray:
 
 
 def steady(values: np.ndarray, width: int) -> np.ndarray:
-    """Without the peaks narrower than `width` rows. It follows a step, as when a fan starts, with no delay."""
+    """Without the peaks narrower than `width` rows. It follows a step, as when a fan starts, at once."""
     return moving(np.maximum, moving(np.minimum, values, width), width)
 
 

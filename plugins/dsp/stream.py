@@ -60,7 +60,7 @@ def frame_count(samples: int) -> int:
 
 
 def measure_frames(blocks: Iterable[np.ndarray], measure: Measure, curves: int) -> np.ndarray:
-    """A row for each curve and a column for each frame. Windows are measured on all cores, a few at a time."""
+    """A row for each curve and a column for each frame. Windows are measured on all cores."""
 
     def on_frames(start: int, samples: np.ndarray) -> tuple[int, np.ndarray]:
         frames = np.arange(frame_count(start), frame_count(start + len(samples)))
