@@ -49,6 +49,11 @@ class Document:
         return self.path.with_name(self._origin.tdf) if self._origin.tdf else None
 
     @property
+    def shared(self) -> tuple[Path, ...]:
+        """The files that it came from, where they also hold other recordings."""
+        return self._origin.shared(self.path)
+
+    @property
     def read_only(self) -> bool:
         return bool(self.holder)
 

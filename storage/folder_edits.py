@@ -11,16 +11,12 @@ from ..core.errors import TurnscribeError
 from ..core.progress import Progress, no_progress
 from ..core.transcript import Transcript
 from ..formats import registry
-from ..formats.base import Feature
-from .dictionaries import CONTRACTIONS, WORD_LIST
 from .document import Document
-from .exchange import source_at
 from .loading import Source, load
 from .opening import open_document
 from .origin import Origin, checked_path
 from .recordings import WhichRecordings, only, recordings_of
-
-_COMMON_SUFFIXES = (".txt", ".tsv", ".tab", ".json", ".jsonl")
+from .walking import transcripts_in
 
 
 class Member(NamedTuple):
@@ -30,6 +26,8 @@ class Member(NamedTuple):
     format: str
     recordings: tuple[str, ...] = ()
     """Set when the file's other recordings have documents of their own."""
+    shared: tuple[Path, ...] = ()
+    """The files that list it along with other recordings."""
 
 
 class Folder:
@@ -40,7 +38,9 @@ class Folder:
         self._named = {checked_path(path) for path in paths if not path.is_dir()}
         self._taken: dict[Path, set[str] | None] = {}
         """Files that have been dealt with: in part, as these recordings, or in whole."""
-        inside = (file for path in paths if path.is_dir() for file in transcripts_in(path, deep))
+        inside = (
+            file for path in paths if path.is_dir() for file in transcripts_in(path, self.unread.append, deep)
+        )
         files = {*self._named, *(Path(os.path.normpath(file.absolute())) for file in inside)}
         # Documents come first, because they stand for the files that they were made from.
         self._files = sorted(files, key=lambda file: (file.suffix.lower() != ".scribe", file))
@@ -65,11 +65,11 @@ class Folder:
                 if source.format == "scribe":
                     draft = load(path, {path: source})
                     self._take_sources(path, draft.origin)
-                    yield Member(path, source.format), draft.transcript
+                    yield Member(path, source.format, shared=draft.origin.shared(path)), draft.transcript
                 elif not taken:
                     yield Member(path, source.format), source.transcript
                 elif rest := tuple(name for name in recordings_of(source.transcript) if name not in taken):
-                    yield Member(path, source.format, rest), only(source.transcript, rest)
+                    yield Member(path, source.format, rest, (path,)), only(source.transcript, rest)
             except TurnscribeError as error:
                 if path in self._named:
                     raise
@@ -114,29 +114,3 @@ def _save(document: Document, title: str, edit: Edit) -> None:
     finally:
         # A failed save must not come back as recovered work.
         document.close(discard=True)
-
-
-def transcripts_in(folder: Path, deep: bool) -> list[Path]:
-    """Files that can hold words. With `deep`, those in subfolders too; hidden ones never."""
-    found = []
-    for path in sorted(path for path in folder.iterdir() if not path.name.startswith(".")):
-        if deep and path.is_dir() and not path.is_symlink():
-            found += transcripts_in(path, deep)
-        elif path.is_file() and path.name not in (WORD_LIST, CONTRACTIONS) and _is_transcript(path):
-            found.append(path)
-    return found
-
-
-def _is_transcript(path: Path) -> bool:
-    """By its suffix where that tells, so that a damaged transcript is reported and a README is not."""
-    name = path.name.lower().removesuffix(".gz")
-    if name == "text":
-        return path.with_name("utt2spk").is_file()
-    if not name.endswith(_COMMON_SUFFIXES):
-        found = registry.for_suffix(name)
-        return bool(found and found.parse and Feature.TEXT in found.features)
-    try:
-        source = source_at(path)
-        return any(Feature.TEXT in f.features and f.recognise(source) for f in registry.all_formats())
-    except (TurnscribeError, OSError):
-        return True

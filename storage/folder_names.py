@@ -1,7 +1,6 @@
 """The names in many transcripts, and unifying them there."""
 
 from collections.abc import Collection, Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from ..core import names
@@ -13,6 +12,7 @@ from ..core.respelling import respelt
 from ..core.transcript import Transcript
 from . import profiles
 from .folder_edits import Folder, Member, change
+from .outgoing import redacted
 
 
 class Outcome(NamedTuple):
@@ -36,18 +36,23 @@ class FolderNames:
         self.unread = folder.unread
 
     def read(self, progress: Progress = no_progress) -> None:
-        known: dict[tuple[str, Path], Profile] = {}
         for member, transcript in self._folder.read(progress):
             key = self._override or transcript.value_of(profiles.PROPERTY, self._usual), member.path.parent
             try:
-                profile = known[key] = known.get(key) or profiles.load_profile(*key)
+                profile = profiles.load_profile(*key)
+                secrets = redacted(transcript, member.path.parent, self._override).secrets
             except profiles.ProfileError as error:
                 if self._override:
                     raise
                 self.unread.append(f"{member.path}: {error}")
                 continue
             self._members[str(member.path)] = member, profile
-            self.tallies[str(member.path)] = names.tally(profile, transcript.segments)
+            tally = self.tallies[str(member.path)] = names.tally(profile, transcript.segments)
+            # A timed span, or another profile's tag, redacts words that look like any others here.
+            for spelling in list(filter(secrets.within, tally.counts)):
+                del tally.counts[spelling]
+                tally.marked.discard(spelling)
+                tally.capitalised.discard(spelling)
 
     def unify(self, old: Collection[str], new: str, progress: Progress = no_progress) -> list[Outcome]:
         """Goes on past a file that cannot be changed. After a cancel, it still tells what was done."""

@@ -88,9 +88,10 @@ class Linker:
                     self._bind_all(channels, file)
         self._bind_by_position(files)
 
-    def search(self, folder: Path, fallback: str = "") -> None:
+    def search(self, folder: Path | Finder, fallback: str = "") -> None:
         """Finds the rest. `fallback` is a name to try for a transcript of one recording, such as its own."""
-        finder, groups = Finder(folder), self._loose_by_hint()
+        finder = folder if isinstance(folder, Finder) else Finder(folder)
+        groups = self._loose_by_hint()
         alone = len(groups) == 1 and not self._linked()
         for name, channels in groups.items():
             self._try(channels, finder.find(name) or (finder.find(fallback) if alone else None))

@@ -25,6 +25,10 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     recordings: tuple[str, ...] = ()
     """Set when the sources also hold other recordings. Their digests are then of these rows alone."""
 
+    def shared(self, document: Path) -> tuple[Path, ...]:
+        """The sources that also hold other recordings."""
+        return tuple(document.parent / name for name in self.sources if self.recordings)
+
     def having(self, name: str, digest: str) -> "Origin":
         return msgspec.structs.replace(self, sources={**self.sources, name: digest})
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from ..core.checks import Finding
 from ..core.intervals import Span, total
 from ..core.markup import Part, tokenize
 from ..core.model import Kind, Segment
@@ -14,6 +15,7 @@ from ..core.transcript import Transcript
 from ..formats.base import Format
 from ..formats.losses import caveat, losses
 from .profiles import DEFAULT, PROPERTY, ProfileError, load_profile, profile_files
+from .splitting import is_one_session
 
 _SCORED = {"stm": as_reference, "ctm": as_hypothesis}
 
@@ -50,16 +52,17 @@ def silence_sentences(spans: list[Span]) -> list[str]:
     return [f"Silenced for redaction, on every channel: {to_seconds(total(spans)):.1f} s."] if spans else []
 
 
-def is_one_session(transcript: Transcript) -> bool:
-    """Whether all channels share one clock, unlike those of a file that lists a corpus."""
-    channels = transcript.channels.values()
-    # Only the editor names channels, and it shows one session.
-    if len({channel.recording for channel in channels}) <= 1 or any(channel.name for channel in channels):
-        return True
-    from .recordings import LARGEST_SESSION, share_timeline  # Loads the audio libraries.
+def reported(finding: Finding, redaction: Redaction) -> tuple[str, str]:
+    """A finding's speaker and message, as a report may give them."""
+    speaker, message = finding.segment.speaker, finding.message
+    if redaction.secrets.within(message):
+        message = f"{finding.rule.label}, in words that are redacted."
+    return redaction.speakers.get(speaker, speaker), message
 
-    speech = Transcript([s for s in transcript.segments if not is_timed_span(s)], channels=channels)
-    return len({channel.recording for channel in channels}) <= LARGEST_SESSION and share_timeline(speech)
+
+def recording_label(name: str, redaction: Redaction) -> str:
+    """A recording's name, as a report may give it."""
+    return "(redacted)" if redaction.secrets.within(name) else name
 
 
 class _Profiles:

@@ -1,6 +1,7 @@
 """Finds profiles: the shipped ones, the user's own, and any file that is named."""
 
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -45,9 +46,15 @@ def load_profile(name: str, beside: Path | None = None) -> Profile:
     if path.stat().st_size > LARGEST:
         raise ProfileError(f"{path}: a profile can be at most 1 MB")
     try:
-        return msgspec.convert(tomllib.loads(Source(path.read_bytes(), str(path)).text), Profile)
+        return _parsed(Source(path.read_bytes(), str(path)).text)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, TurnscribeError, RecursionError) as error:
         raise ProfileError(f"{path}: {error}") from error
+
+
+@lru_cache(32)
+def _parsed(text: str) -> Profile:
+    """Redaction consults every profile, for each file of a corpus."""
+    return msgspec.convert(tomllib.loads(text), Profile)
 
 
 def profile_of(transcript: Transcript, beside: Path | None = None, name: str | None = None) -> Profile:

@@ -5,13 +5,11 @@ from pathlib import Path
 
 from ..core.edit import Edit
 from ..core.errors import TurnscribeError
-from ..core.intervals import Span, crop, total, union
 from ..core.model import Channel, Item, Segment, Speaker, new_id, replace
 from ..core.transcript import Transcript
 from .finding import Names, stem
 from .linking import hint
-
-LARGEST_SESSION = 32
+from .splitting import part_of, share_timeline
 
 
 class WhichRecordings(TurnscribeError):
@@ -46,28 +44,11 @@ def choose(transcript: Transcript, audio: list[Path], wanted: list[str] | None) 
     if wanted is None:
         given = Names(audio)
         wanted = [c.recording for c in transcript.channels.values() if given.matching(hint(c))]
-        if not wanted and len(names) <= LARGEST_SESSION and share_timeline(transcript):
+        if not wanted and share_timeline(transcript):
             return names
     if chosen := [name for name in names if name in wanted]:
         return chosen
     raise WhichRecordings(names)
-
-
-def share_timeline(transcript: Transcript) -> bool:
-    """People in one session take turns; unrelated recordings overlap as much as chance has it."""
-    spans: dict[str, list[Span]] = {}
-    for segment in transcript.segments:
-        spans.setdefault(transcript.channels[segment.channel].recording, []).append(segment.span)
-    speech = [joined for joined in map(union, spans.values()) if joined]
-    seen = by_chance = worst = 0.0
-    for own in speech:
-        extent = own[0][0], own[-1][1]
-        others = crop((span for other in speech if other is not own for span in other), extent)
-        overlap = total(own) + total(others) - total([*own, *others])
-        seen += overlap
-        by_chance += total(own) * total(others) / (extent[1] - extent[0])
-        worst = max(worst, overlap / total(own))
-    return worst <= 0.4 or seen <= 0.8 * by_chance
 
 
 def only(transcript: Transcript, recordings: Collection[str]) -> Transcript:
@@ -75,15 +56,7 @@ def only(transcript: Transcript, recordings: Collection[str]) -> Transcript:
     if len(channels) == len(transcript.channels):
         return transcript
     segments = [segment for segment in transcript.segments if segment.channel in channels]
-    speaking = {segment.speaker for segment in segments}
-    speakers = [
-        replace(speaker, number=0, channel=speaker.channel if speaker.channel in channels else None)
-        for speaker in transcript.ordered_speakers()
-        if speaker.name in speaking
-    ]
-    return Transcript(
-        segments, speakers, channels.values(), transcript.sections.values(), transcript.properties.values()
-    )
+    return part_of(transcript, list(channels.values()), segments)
 
 
 def onto(channels: Iterable[Channel], other: Transcript) -> list[Item]:

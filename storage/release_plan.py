@@ -19,14 +19,16 @@ from ..formats import registry
 from ..formats.base import Feature
 from ..formats.channels import file_name
 from ..formats.losses import caveat
+from .finding import Finder
 from .folder_edits import Folder
 from .linking import Linker, is_linked, missing_audio
 from .origin import checked_path
-from .outgoing import is_one_session, redacted, silence_sentences
+from .outgoing import reported, silence_sentences
+from .overheard import redacted_audio
 from .profiles import profile_of
-from .recordings import only, recordings_of
 from .release_names import Naming, ReleaseError
 from .session import open_recording
+from .splitting import sessions
 
 
 class Entry(NamedTuple):
@@ -66,7 +68,7 @@ class Plan:
         folder, named = Folder(paths), {path.resolve() for path in paths}
         for member, transcript in folder.read(progress):
             if member.path.resolve() in named or Feature.TEXT in registry.named(member.format).features:
-                self.add(member.path, transcript, progress, audio)
+                self.add(member.path, transcript, progress, audio, member.shared)
         table = self._naming.table
         for problem in folder.unread:
             file = problem.partition(": ")[0].partition(", line ")[0]
@@ -76,18 +78,25 @@ class Plan:
                 raise ReleaseError(problem)
 
     def add(
-        self, path: Path, transcript: Transcript, progress: Progress = no_progress, audio: Sequence[Path] = ()
+        self,
+        path: Path,
+        transcript: Transcript,
+        progress: Progress = no_progress,
+        audio: Sequence[Path] = (),
+        shared: Sequence[Path] = (),
     ) -> None:
+        """`audio` was named along with it. `shared` are files that list it with other recordings."""
         self._count += 1
         numbers = count(1)
-        for session in _sessions(transcript, path, audio):
-            redaction = redacted(session, path.parent, self._profile)
+        for session in _linked_sessions(transcript, path, audio):
+            redaction = redacted_audio(session, path.parent, self._profile, shared)
             durations = _durations(session, path)
             profile = profile_of(session, path.parent, self._profile)
             for found in check(session, profile, max(durations.values(), default=0), None, progress):
                 if found.severity == "error":
-                    place = f"{clock(found.segment.start)} {found.segment.speaker}".strip()
-                    self.errors.append(f"{path}: {place}: {found.message}")
+                    speaker, message = reported(found, redaction)
+                    place = f"{clock(found.segment.start)} {speaker}".strip()
+                    self.errors.append(f"{path}: {place}: {message}")
             said = redaction.sentences + silence_sentences(redaction.silenced)
             self.sentences += [f"{path.name}: {sentence}" for sentence in said]
             title = f"transcript{self._count}" if redaction.secrets.within(path.stem) else path.stem
@@ -130,14 +139,14 @@ class Plan:
         )
 
 
-def _sessions(transcript: Transcript, path: Path, audio: Sequence[Path]) -> Iterator[Transcript]:
-    """Those of its recordings that share a clock, each with its audio found."""
-    names = recordings_of(transcript)
-    for group in [names] if audio or is_one_session(transcript) else [[name] for name in names]:
-        session = Transcript.of(only(transcript, group).items())
+def _linked_sessions(transcript: Transcript, path: Path, audio: Sequence[Path]) -> Iterator[Transcript]:
+    """Recordings whose audio is named together are one session, whatever their times suggest."""
+    finder = Finder(path.parent)
+    for name, part in ({"": transcript} if audio else sessions(transcript)).items():
+        session = Transcript.of(part.items())
         linker = Linker(session, no_progress, [c.id for c in session.channels.values() if not c.name])
         linker.give(list(audio))
-        linker.search(path.parent, fallback=path.stem if group == names else "")
+        linker.search(finder, fallback="" if name else path.stem)
         if linker.problems:
             raise ReleaseError(linker.problems[0])
         session.apply(linker.edit())

@@ -16,6 +16,7 @@ from ...formats.tiers import Role, Tier
 from ...storage import importing, outgoing
 from ...storage.clips import export_clips
 from ...storage.exchange import export, read_transcript, source_at
+from ...storage.overheard import redacted_audio
 from ...storage.recordings import WhichRecordings
 from ...widgets.dialogs.exchange import TierChoice, ask_format, ask_import
 from ...widgets.dialogs.form import Form, ask
@@ -156,7 +157,7 @@ def export_audio(editor: Editor) -> None:
         return
     span, mixed, suffix = spans.get(what.currentData()), mix.currentData(), kind.currentData()
     recording, channels, segments = view.recording, view.heard_channels(), list(view.rows)
-    snapshot, home = editor.transcript.items(), editor.document.path.parent
+    snapshot, home, shared = editor.transcript.items(), editor.document.path.parent, editor.document.shared
     profile = outgoing.stand_in(editor.transcript, editor.conventions.name)
     if span is None:
         folder = QFileDialog.getExistingDirectory(window, "Folder for the segments", str(home))
@@ -167,7 +168,7 @@ def export_audio(editor: Editor) -> None:
         return
 
     def work(progress: Progress) -> str:
-        redaction = outgoing.redacted(Transcript.of(snapshot), home, profile)
+        redaction = redacted_audio(Transcript.of(snapshot), home, profile, shared)
         if span is None:
             files = export_clips(recording, segments, redaction, path, suffix, progress)
             news, silenced = f"Exported {len(files):,} files to {path}.", redaction.silenced

@@ -76,8 +76,7 @@ def _choose(editor: Editor, findings: list[Finding]) -> None:
         name, _, rules = groups[row]
         entries, arrive = _entries(findings, rules), partial(_arrive, editor, rules)
         done = Answer("Done", partial(_seen, editor))
-        fix = Answer("Fix", partial(_fix_one, editor))
-        editor.listening.start(Task(name, "", entries, done, [fix], typing=True, arrived=arrive))
+        editor.listening.start(Task(name, "", entries, done, typing=True, arrived=arrive))
 
 
 def _entries(findings: list[Finding], rules: list[Rule]) -> list[Entry]:
@@ -102,7 +101,7 @@ def _present(editor: Editor, entry: Entry) -> Finding | None:
 
 
 def _arrive(editor: Editor, rules: list[Rule], entry: Entry) -> None:
-    listening, queue, question = editor.listening, editor.listening.queue, editor.space.queue.question
+    listening, queue = editor.listening, editor.listening.queue
     if entry.segment_id != entry.detail.segment.id:
         # The second half of a split has joined the queue, and has findings of its own.
         if own := _entries(_findings_of(editor, editor.current), rules):
@@ -116,12 +115,13 @@ def _arrive(editor: Editor, rules: list[Rule], entry: Entry) -> None:
         return
     if finding := _present(editor, entry):
         fix = "" if finding.fix is None else f"\nSafe fix: {excerpts(finding, 12)[1]}"
-        question.setText(f"{finding.severity.capitalize()}: {finding.message}{fix}")
+        answers = [] if finding.fix is None else [Answer("Fix", partial(_fix_one, editor))]
+        listening.ask(f"{finding.severity.capitalize()}: {finding.message}{fix}", answers)
         if finding.characters:
             # The text box leaves out the direction marks that an imported text may hold.
             editor.space.text.select(*(len(clean(finding.segment.text[:at])) for at in finding.characters))
     elif queue.answers[queue.index]:
-        question.setText("This has been put right.")
+        listening.ask("This has been put right.", [])
     else:
         # One correction, or all the safe fixes at once, may have settled many entries.
         index: int | None = queue.index

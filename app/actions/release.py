@@ -34,13 +34,14 @@ def make_release(editor: Editor) -> None:
     if replacing and not ask(window, f"{folder.name} holds a release.", "Replace it"):
         return
     snapshot, profile = editor.transcript.items(), stand_in(editor.transcript, editor.conventions.name)
+    shared = editor.document.shared
 
     def work(progress: Progress) -> list[str]:
         values = {name: value for name, _, value in (p.partition("=") for p in choice.values.split(","))}
         plan = Plan(
             Naming(choice.template, values, path.parent / choice.table if choice.table else None), profile
         )
-        plan.add(path, Transcript.of(snapshot), progress)
+        plan.add(path, Transcript.of(snapshot), progress, shared=shared)
         return write_release(plan, folder, replacing, progress)
 
     def done(sentences: list[str]) -> None:

@@ -1,7 +1,6 @@
 """`turnscribe check FILE... --profile NAME`."""
 
 import json
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -13,22 +12,20 @@ from ...audio.decoder import READ_ERRORS, Decoder
 from ...audio.recording import Recording
 from ...core.checks import Finding, Rule, check
 from ...core.errors import TurnscribeError
-from ...core.model import Segment, replace
+from ...core.model import replace
 from ...core.spelling import Speller
 from ...core.time import Time, clock, to_seconds
 from ...core.transcript import Transcript
-from ...formats import registry
 from ...formats.base import Feature
 from ...storage.dictionaries import DictionaryError, load_speller
-from ...storage.exchange import read_transcript, source_at
+from ...storage.exchange import read_transcript
 from ...storage.finding import Finder
 from ...storage.folders import cache_folder
 from ...storage.linking import hint
+from ...storage.outgoing import recording_label, redacted, reported
 from ...storage.profiles import profile_of
-from ...storage.recordings import LARGEST_SESSION, recordings_of, share_timeline
-
-# Suffixes that all sorts of files have, so that only the content can tell a transcript.
-_COMMON = (".txt", ".tsv", ".tab", ".json", ".jsonl")
+from ...storage.splitting import sessions
+from ...storage.walking import transcripts_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -96,10 +93,7 @@ class _Checker:
     def files(self, given: Path) -> list[Path]:
         if not given.is_dir():
             return [given]
-        found: list[Path] = []
-        for folder, folders, names in os.walk(given, onerror=self._note):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            found += filter(_is_transcript, (Path(folder, name) for name in sorted(names)))
+        found = transcripts_in(given, self.problems.setdefault)
         if not found:
             self._note(TurnscribeError(f"{given}: there are no transcripts in this folder"))
         return found
@@ -108,17 +102,19 @@ class _Checker:
         try:
             format, transcript = read_transcript(path)
             profile = profile_of(transcript, path.parent, self._profile)
+            redaction = redacted(transcript, path.parent, self._profile)
         except (TurnscribeError, OSError) as error:
             self._note(error)
             return
         self.checked += 1
         speller = self._speller(profile.dictionary, path.parent) if profile.dictionary else None
-        sessions = {"": transcript} if format.name == "scribe" else _sessions(transcript)
-        for name, session in sessions.items():
+        for name, session in sessions(transcript).items():
             duration = _duration(session, self._finder(path.absolute().parent), path.stem)
             for finding in check(session, profile, duration, speller):
                 if finding.rule is not Rule.EMPTY or Feature.TEXT in format.features:
-                    yield name, finding
+                    speaker, message = reported(finding, redaction)
+                    segment = replace(finding.segment, speaker=speaker)
+                    yield recording_label(name, redaction), finding._replace(segment=segment, message=message)
 
     def _load_speller(self, name: str, folder: Path) -> Speller | None:
         try:
@@ -126,37 +122,6 @@ class _Checker:
         except DictionaryError as error:
             self._note(error)
             return None
-
-
-def _is_transcript(path: Path) -> bool:
-    """By its suffix alone where that is a transcript's, so that a damaged one is reported."""
-    if path.name.startswith(".") or not os.path.isfile(path):  # noqa: PTH113
-        return False
-    if path.name == "text":
-        return path.with_name("utt2spk").is_file()
-    name = path.name.lower().removesuffix(".gz")
-    if not name.endswith(_COMMON):
-        format = registry.for_suffix(name)
-        return bool(format and format.parse and Feature.TEXT in format.features)
-    try:
-        source = source_at(path)
-        return any(Feature.TEXT in f.features and f.recognise(source) for f in registry.all_formats())
-    except (TurnscribeError, OSError):
-        return True
-
-
-def _sessions(transcript: Transcript) -> dict[str, Transcript]:
-    """Unrelated recordings in one file, by name. Each has its own clock, so they cannot overlap."""
-    count = len(recordings_of(transcript))
-    if count <= 1 or (count <= LARGEST_SESSION and share_timeline(transcript)):
-        return {"": transcript}
-    groups: dict[str, list[Segment]] = {}
-    for segment in transcript.segments:
-        groups.setdefault(transcript.channels[segment.channel].recording, []).append(segment)
-    return {
-        name: Transcript(segments, channels=(transcript.channels[s.channel] for s in segments))
-        for name, segments in sorted(groups.items())
-    }
 
 
 def _duration(transcript: Transcript, finder: Finder, stem: str) -> Time:

@@ -16,8 +16,9 @@ from ...core.time import Time, clock, parse_clock, to_seconds
 from ...core.transcript import Transcript
 from ...storage.clips import export_clips
 from ...storage.exchange import main_file, read_transcript
-from ...storage.outgoing import is_one_session, redacted, silence_sentences
+from ...storage.outgoing import redacted, silence_sentences
 from ...storage.session import load_session
+from ...storage.splitting import is_one_session
 from .files import add_output_options, add_profile_option, check_output, meter, tell
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import msgspec
 
-from ...core.model import Item
 from ...core.progress import no_progress
 from ...core.statistics import Statistics, Table, measure, tables
 from ...core.text import clean
-from ...core.transcript import Transcript
 from ...storage.exchange import read_transcript
+from ...storage.finding import Finder
 from ...storage.linking import Linker
+from ...storage.outgoing import recording_label, redacted
 from ...storage.profiles import profile_of
-from ...storage.recordings import WhichRecordings, choose
 from ...storage.session import open_recording
+from ...storage.splitting import sessions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,28 +48,19 @@ def run(args: Namespace) -> int:
 
 
 def _measure(path: Path, profile_name: str | None) -> Iterator[tuple[str, Statistics]]:
-    format, transcript = read_transcript(path)
+    transcript = read_transcript(path)[1]
     profile = profile_of(transcript, path.parent, profile_name)
-    linker = Linker(transcript, no_progress, transcript.channels)
-    linker.search(path.absolute().parent, fallback=path.stem)
-    transcript.apply(linker.edit())
-    for name, part in ({"": transcript} if format.name == "scribe" else _sessions(transcript)).items():
-        with closing(open_recording(part)) as recording:
-            yield name, measure(part, profile, recording.duration)
-
-
-def _sessions(transcript: Transcript) -> dict[str, Transcript]:
-    """Unrelated recordings in one file are counted apart, or they would seem to overlap."""
-    try:
-        choose(transcript, [], None)
-    except WhichRecordings as several:
-        items: dict[str, list[Item]] = {name: [] for name in several.names}
-        for channel in transcript.ordered_channels():
-            items[channel.recording].append(channel)
-        for segment in transcript.segments:
-            items[transcript.channels[segment.channel].recording].append(segment)
-        return {name: Transcript.of(own) for name, own in items.items()}
-    return {"": transcript}
+    redaction = redacted(transcript, path.parent, profile_name)
+    finder = Finder(path.absolute().parent)
+    for name, session in sessions(transcript).items():
+        linker = Linker(session, no_progress, session.channels)
+        linker.search(finder, fallback="" if name else path.stem)
+        session.apply(linker.edit())
+        with closing(open_recording(session)) as recording:
+            found = measure(session, profile, recording.duration)
+        for row in found.speakers:
+            row.name = redaction.speakers.get(row.name, row.name)
+        yield recording_label(name, redaction), found
 
 
 def _aligned(table: Table) -> str:

@@ -13,7 +13,7 @@ def test_entries_follow_fixes_and_typing_in_their_segment(meeting):
     app.press("Alt+1")
     assert selected(app) == "3"
     app.press("Alt+1")
-    assert "no safe fix" in app.status
+    assert "not an answer" in app.status
     app.type("three")
     app.press("Return")
     assert selected(app) == "{Cough}"
