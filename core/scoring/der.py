@@ -11,7 +11,7 @@ from ..model import Kind
 from ..time import Time, to_seconds
 from ..transcript import Transcript
 from .pairing import Pair, pairs
-from .regions import annotated_extent, hull, left_out, listed_regions, spans_of, voices
+from .regions import annotated_extent, hull, left_out, listed_regions, place_of, spans_of, voices
 from .stretches import ErrorSpan, Moment, length, matched_speakers, moments, percent
 
 NOBODY = "(no reference speaker)"
@@ -140,7 +140,7 @@ def _score(
 def _counted(
     pair: Pair, scored: list[tuple[Moment, list[Span]]], match: dict[str, str]
 ) -> tuple[dict[str, SpeakerTimes], list[ErrorSpan]]:
-    place = pair.recording, (pair.reference_channels or pair.hypothesis_channels)[0].index
+    place = place_of(pair)
     known_as = {theirs: ours for ours, theirs in match.items()}
     times: dict[str, list[Time]] = {}
     errors: list[ErrorSpan] = []

@@ -1,4 +1,4 @@
-"""Where people talk, and which time is scored, read from segments and from what NIST's formats left on them."""
+"""Where people talk and which time is scored, from segments and from what NIST's formats left on them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -12,6 +12,11 @@ from .pairing import Pair, recording_pairs
 NOISE_MARGIN: Time = 500 * MILLISECOND
 """How far md-eval widens a speaker's noise, unless a word or the edge of a turn comes first."""
 _ANNOTATED = {"SEGMENT", "SU", "EDIT", "FILLER", "IP", "CB", "A/P", "LEXEME", "NON-LEX"}
+
+
+def place_of(pair: Pair) -> tuple[str, int]:
+    """The recording, and the channel from 0."""
+    return pair.recording, (pair.reference_channels or pair.hypothesis_channels)[0].index
 
 
 def spans_of(segments: Sequence[Segment], kind: Kind) -> list[Span]:

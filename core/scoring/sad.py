@@ -11,7 +11,7 @@ from ..sad_score import SHORTEST_SCORED, SadErrors, sad_errors
 from ..time import Time
 from ..transcript import Transcript
 from .pairing import Pair, pairs
-from .regions import hull, listed_regions, spans_of, table_extents
+from .regions import hull, listed_regions, place_of, spans_of, table_extents
 from .stretches import ErrorSpan
 
 
@@ -35,7 +35,7 @@ class SpeechScore(SadErrors):
 def score_speech(
     reference: Transcript, hypothesis: Transcript, collar: Time = 0, uem: Transcript | None = None
 ) -> SpeechScore:
-    """Scores the UEM's regions, or else as far as a reference table reaches, or else from 0 to the last end."""
+    """Scores the UEM's regions, else as far as a reference table reaches, else from 0 to the last end."""
     if collar < 0:
         raise TurnscribeError("The collar cannot be negative.")
     found = pairs(reference, hypothesis)
@@ -50,7 +50,7 @@ def score_speech(
     errors: list[ErrorSpan] = []
     for pair, listed in zip(found, listed_regions(uem, found), strict=True):
         if pair.recording in known:
-            place = pair.recording, (pair.reference_channels or pair.hypothesis_channels)[0].index
+            place = place_of(pair)
             speech, heard = (union(spans_of(side, Kind.SPEECH)) for side in (pair.reference, pair.hypothesis))
             counted = by_channel.get(place, SadErrors())
             for piece in _pieces(pair, listed, ends[pair.recording]):
