@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ..core.model import Kind, Segment
 from ..core.transcript import Transcript
-from . import span_rows
 from .base import Feature, Format, FormatError, Source
-from .numbers import is_number, read_time, spell_time
+from .shared import span_rows
+from .shared.numbers import is_number, read_time, spell_time
 from .table import tab_separated
 
 FREQUENCIES = "audacity.frequencies"

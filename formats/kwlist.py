@@ -5,7 +5,7 @@ import re
 from ..core.transcript import Transcript
 from .base import Format, FormatError, Match, Source
 from .errors import quoted
-from .xml import parse_xml, root_tag
+from .shared.xml import parse_xml, root_tag
 
 _CHINESE = re.compile(rb"""<kwlist[^>]{0,1000}encoding=["']gb2312""", re.IGNORECASE)
 

@@ -6,11 +6,11 @@ from ..core.intervals import Span
 from ..core.model import Channel, Property, Segment
 from ..core.transcript import Transcript
 from .base import Feature, Format, FormatError, Match, Source
-from .channels import channel_table, file_name
 from .errors import quoted
 from .kwlist import read_keywords
-from .numbers import read_counts, read_time
-from .xml import Element, parse_xml, root_tag
+from .shared.channels import channel_table, file_name
+from .shared.numbers import read_counts, read_time
+from .shared.xml import Element, parse_xml, root_tag
 
 
 def parse(source: Source) -> Transcript:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from ..core.model import Kind, Segment
 from ..core.time import SECOND
 from ..core.transcript import Transcript
-from . import span_rows
 from .base import Feature, Format, FormatError, Source
-from .numbers import read_times, spell_time
-from .span_rows import SAD_WORDS
+from .shared import span_rows
+from .shared.numbers import read_times, spell_time
+from .shared.span_rows import SAD_WORDS
 from .table import join_lines
 
 _HTK_UNIT = 0.1

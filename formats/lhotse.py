@@ -12,14 +12,14 @@ from ..core.model import Channel, Segment, Speaker, Word, replace
 from ..core.time import Time, to_seconds
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match
-from .channels import channel_table, file_name
-from .delivery import recording_names, speech
 from .errors import FormatError
-from .pipelines import audio_in
-from .records import Record, encode, has_keys, kept_fields, read_records
+from .shared.channels import channel_table, file_name
+from .shared.delivery import recording_names, speech
+from .shared.pipelines import audio_in
+from .shared.records import Record, encode, has_keys, kept_fields, read_records
+from .shared.word_times import fitted
 from .source import MAX_BYTES, Source
 from .table import join_lines
-from .word_times import fitted
 
 _GZIP = b"\x1f\x8b"
 _PREFIX, _SPELLING, _GENDER = "lhotse.", "lhotse.file", "lhotse.gender"

@@ -10,10 +10,10 @@ from ..core.time import Time
 from ..core.transcript import Transcript
 from ..core.words import runs
 from .base import Feature, Format, FormatError, Match, Source
-from .channels import file_name
 from .errors import quoted
-from .numbers import read_counts, read_time
-from .xml import Element, parse_xml, root_tag
+from .shared.channels import file_name
+from .shared.numbers import read_counts, read_time
+from .shared.xml import Element, parse_xml, root_tag
 
 _NITE = "http://nite.sourceforge.net/"
 _ID = f"{{{_NITE}}}id"

@@ -2,13 +2,13 @@
 
 from ..core.model import Kind
 from ..core.transcript import Transcript
-from . import sad_rows
 from .base import Feature, Format, Match, Source
-from .channels import channel_table
-from .headless import Layout, Row
 from .losses import kinds_other_than
-from .names import as_cell, places
-from .numbers import read_confidences, spell_confidence, spell_time
+from .shared import sad_rows
+from .shared.channels import channel_table
+from .shared.headless import Layout, Row
+from .shared.names import as_cell, places
+from .shared.numbers import read_confidences, spell_confidence, spell_time
 from .table import SEPARATORS, tab_separated
 
 CONFIDENCE = "opensat.confidence"

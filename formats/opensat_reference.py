@@ -1,12 +1,12 @@
 """The 12-column reference for speech activity detection in NIST's OpenSAD and OpenSAT evaluations."""
 
 from ..core.transcript import Transcript
-from . import sad_rows
 from .base import Feature, Format, Match, Source
-from .channels import named_channels
-from .headless import Layout, Row
-from .names import as_cell, places
-from .numbers import is_number, spell_time
+from .shared import sad_rows
+from .shared.channels import named_channels
+from .shared.headless import Layout, Row
+from .shared.names import as_cell, places
+from .shared.numbers import is_number, spell_time
 from .table import SEPARATORS, tab_separated
 
 _FILLERS = [f"opensat.column{number}" for number in range(7, 13)]

@@ -2,12 +2,12 @@
 
 from ..core.model import replace
 from ..core.transcript import Transcript
-from . import sad_rows
 from .base import Feature, Format, Match, Source
-from .channels import channel_table
-from .headless import Layout, Row
-from .names import as_cell, places, speaker_names
-from .numbers import spell_time
+from .shared import sad_rows
+from .shared.channels import channel_table
+from .shared.headless import Layout, Row
+from .shared.names import as_cell, places, speaker_names
+from .shared.numbers import spell_time
 from .table import SEPARATORS, tab_separated
 
 _KEPT = {

@@ -7,7 +7,7 @@ from ..core.model import Kind
 from ..core.text import clean
 from ..core.transcript import Transcript
 from .base import Format
-from .readable import FEATURES, PRECISION, Line, parts
+from .shared.readable import FEATURES, PRECISION, Line, parts
 from .table import join_lines
 
 _HEAD = """<!DOCTYPE html>

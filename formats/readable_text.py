@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..core.text import clean
 from ..core.transcript import Transcript
 from .base import Format
-from .readable import FEATURES, PRECISION, Heading, parts
+from .shared.readable import FEATURES, PRECISION, Heading, parts
 from .table import join_lines
 
 

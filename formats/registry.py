@@ -9,6 +9,7 @@ from os import PathLike, fspath
 from ..core.transcript import Transcript
 from .base import Format, Match
 from .errors import FormatError, quoted
+from .shared.xml import root_tag
 from .source import Source
 from .tiers import Tier
 
@@ -69,11 +70,17 @@ def recognise(source: Source) -> Format:
         choices = " or ".join(f"{candidate.title} ({candidate.suffixes[0]})" for candidate in suited)
         raise FormatError(f"this could be {choices}; give it the suffix of its format", file=source.name)
     # Nothing fits. The reader that the suffix points to can best say what is wrong.
-    for candidate in _formats():
-        if candidate.parse and candidate.suits(source.name):
-            return candidate
+    suggested = next((each for each in _formats() if each.parse and each.suits(source.name)), None)
+    # An empty RTTM says that nobody spoke. An empty .txt could have been meant as anything.
+    if suggested and (source.data.strip() or ".txt" not in suggested.suffixes):
+        return suggested
+    if root_tag(source) == "ecf":
+        cause = "this is a NIST ECF, which lists the audio to search; open the kwslist of hits"
+        raise FormatError(cause, file=source.name)
     cause = (
-        "this is not a transcript in a format that Turnscribe reads" if source.data else "the file is empty"
+        "this is not a transcript in a format that Turnscribe reads"
+        if source.data.strip()
+        else "the file is empty"
     )
     raise FormatError(cause, file=source.name)
 
@@ -129,7 +136,7 @@ def _built_in() -> Iterator[Format]:
 
 @cache
 def _third_party() -> list[Format]:
-    from .third_party import load
+    from .shared.third_party import load
 
     formats, problems = load(ENTRY_POINTS, taken={candidate.name for candidate in _built_in()})
     for problem in problems:

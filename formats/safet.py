@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ..core.model import Kind, Segment
 from ..core.transcript import Transcript
-from . import span_rows
 from .base import Feature, Format, Source
 from .losses import kinds_other_than
-from .names import as_cell, speaker_names
-from .numbers import read_times, spell_time
+from .shared import span_rows
+from .shared.names import as_cell, speaker_names
+from .shared.numbers import read_times, spell_time
 from .table import tab_separated
 
 _BACKGROUND = "background"

@@ -12,7 +12,7 @@ from ..core.time import HOUR
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match
 from .errors import FormatError, quoted
-from .numbers import MAX_TIME
+from .shared.numbers import MAX_TIME
 from .source import Source
 
 VERSION = 1

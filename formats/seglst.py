@@ -8,10 +8,10 @@ from ..core.model import Segment, replace
 from ..core.time import Time, to_seconds
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match
-from .channels import channel_table
-from .delivery import recording_names, speech
 from .errors import FormatError
-from .records import Record, has_keys, kept_fields, read_records, write_array
+from .shared.channels import channel_table
+from .shared.delivery import recording_names, speech
+from .shared.records import Record, has_keys, kept_fields, read_records, write_array
 from .source import Source
 
 CLOCK_TIMES = re.compile(r'"start_time"\s*+:\s*+(?:\{|"\d++:)')

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from .channels import file_name
 from .errors import FormatError
+from .shared.channels import file_name
 from .tiers import Role
 
 MAX_BYTES = 500_000_000

@@ -5,11 +5,11 @@ import re
 from ..core.model import Kind, Segment
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match, Source
-from .channels import named_channels
-from .headless import Layout, Row, is_channel, keep_comments, kept_comments
 from .losses import kinds_other_than
-from .names import NOBODY, places, speaker_names
-from .numbers import read_times, spell_time
+from .shared.channels import named_channels
+from .shared.headless import Layout, Row, is_channel, keep_comments, kept_comments
+from .shared.names import NOBODY, places, speaker_names
+from .shared.numbers import read_times, spell_time
 from .table import join_lines
 
 IGNORE = "IGNORE_TIME_SEGMENT_IN_SCORING"

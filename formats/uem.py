@@ -5,12 +5,12 @@ from ..core.model import Kind, Segment
 from ..core.time import Time
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match, Source
-from .channels import named_channels
-from .headless import Layout, Row, is_channel, width
 from .losses import caveat
-from .names import places
-from .numbers import read_times, spell_time
-from .sad_rows import extent
+from .shared.channels import named_channels
+from .shared.headless import Layout, Row, is_channel, width
+from .shared.names import places
+from .shared.numbers import read_times, spell_time
+from .shared.sad_rows import extent
 from .table import join_lines
 
 REGION = "uem.region"

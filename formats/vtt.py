@@ -8,11 +8,11 @@ from itertools import groupby
 from ..core.model import Channel, Property, Segment, replace
 from ..core.time import MILLISECOND
 from ..core.transcript import Transcript
-from . import cues
 from .base import Feature, Format, Match
-from .delivery import speech
 from .errors import FormatError
-from .names import distinct
+from .shared import cues
+from .shared.delivery import speech
+from .shared.names import distinct
 from .source import Source
 from .table import join_lines
 

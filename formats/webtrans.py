@@ -7,10 +7,10 @@ from ..core.model import Kind, Property, Section, Segment
 from ..core.time import MILLISECOND, SECOND, Time
 from ..core.transcript import Transcript
 from .base import Feature, Format, FormatError, Match, Source
-from .channels import channel_table
-from .names import as_cell, places, speaker_names
-from .numbers import read_times, spell_time
-from .table import Header, find_header, one_line, split_rows, tab_separated
+from .shared.channels import channel_table
+from .shared.names import as_cell, places, speaker_names
+from .shared.numbers import is_number, read_times, spell_time
+from .table import Header, Table, find_header, one_line, split_rows, tab_separated
 
 _NAMES = ("file", "beg", "end", "text", "speaker", "section")
 _STARTS = ("beg", "start", "begin")
@@ -39,6 +39,8 @@ def parse(source: Source) -> Transcript:
     # Files that were joined repeat the header.
     again = (table.separator or "").join(header.cells)
     _, table = table.partition(lambda text: text.startswith(again))
+    # Where text comes first, "total" may be what someone said.
+    table = table if header.names[0] == "text" else _without_total(table)
     names = ["beg" if name in _STARTS else name for name in header.names]
     cells = table.columns(len(names), max(names.index("beg"), names.index("end")) + 1)
     columns: dict[str, Sequence[str]] = {name: [""] * len(table.lines) for name in _NAMES}
@@ -63,6 +65,16 @@ def parse(source: Source) -> Transcript:
             segment.extra[f"webtrans.column.{title}"] = values[at]
     properties = [Property(_COLUMNS, "\t".join(unknown))] if unknown else []
     return Transcript(segments, (), channels, sections, properties)
+
+
+def _without_total(table: Table) -> Table:
+    """A spreadsheet's last row may be the word Total and sums. A recording of that name has more rows."""
+    firsts = [text.partition(table.separator or " ")[0].strip(" :").lower() for text in table.texts[-2:]]
+    if len(firsts) < 2 or firsts[1] not in ("total", "totals", "sum") or firsts[0] == firsts[1]:
+        return table
+    rest = table.texts[-1].split(table.separator)[1:]
+    sums = all(is_number(cell) for cell in rest if cell.strip())
+    return Table(table.lines[:-1], table.texts[:-1], table.separator) if sums else table
 
 
 def _is_whisper(header: Header, columns: dict[str, Sequence[str]]) -> bool:

@@ -4,11 +4,11 @@ from ..core.model import Channel, Label, Property, Segment, Word
 from ..core.time import MILLISECOND, Time
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match
-from .channels import recording_name
 from .errors import FormatError
-from .records import Record, has_keys, read_records, with_lines
+from .shared.channels import recording_name
+from .shared.records import Record, has_keys, read_records, with_lines
+from .shared.word_times import fitted, places
 from .source import Source
-from .word_times import fitted, places
 
 SPEAKER_LAYER = "word speaker"
 # Tokens spell the words a second time, where neither an edit nor a redaction would reach them.

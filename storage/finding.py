@@ -7,13 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 
 from ..audio.files import is_audio
+from ..formats.shared.channels import AUDIO_SUFFIXES, recording_name
 
-# In order of preference: lossless first.
-SUFFIXES = (
-    ".wav", ".flac", ".sph", ".aiff", ".aif", ".w64", ".rf64", ".caf", ".au", ".nist", ".wv1", ".wv2",
-    ".ogg", ".opus", ".mp3", ".m4a", ".aac", ".wma", ".mp4", ".mov", ".mkv", ".webm", ".mpg", ".avi",
-    ".mp2", ".oga", ".mpeg", ".ts", ".mts", ".m2ts", ".m4v", ".3gp", ".flv", ".wmv",
-)  # fmt: skip
 _AUDIO_FOLDERS = {"audio", "wav", "wavs", "flac", "sph", "media", "sound", "speech", "recordings"}
 
 
@@ -24,9 +19,7 @@ def file_name(hint: str) -> str:
 
 def stem(hint: str) -> str:
     """Only an audio extension goes: the dot in `call.agent` is part of the name."""
-    name = file_name(hint)
-    head, dot, tail = name.rpartition(".")
-    return head if head and (dot + tail).lower() in SUFFIXES else name
+    return recording_name(file_name(hint))
 
 
 def _fold(name: str) -> str:
@@ -114,7 +107,7 @@ def _entries(folder: Path) -> list[Path]:
 
 def _preference(file: Path) -> tuple[int, str]:
     suffix = file.suffix.lower()
-    return SUFFIXES.index(suffix) if suffix in SUFFIXES else len(SUFFIXES), file.name
+    return AUDIO_SUFFIXES.index(suffix) if suffix in AUDIO_SUFFIXES else len(AUDIO_SUFFIXES), file.name
 
 
 def _is_audio(file: Path) -> bool:

@@ -17,8 +17,8 @@ from ..core.time import Time, clock
 from ..core.transcript import Transcript
 from ..formats import registry
 from ..formats.base import Feature
-from ..formats.channels import file_name
 from ..formats.losses import caveat
+from ..formats.shared.channels import file_name
 from .finding import Finder
 from .folder_edits import Folder
 from .linking import Linker, is_linked, missing_audio

@@ -8,10 +8,10 @@ from ...core.model import Label, Segment, Word, replace
 from ...core.transcript import Transcript
 from ...core.words import runs, segment_of
 from ..base import FormatError, Match, Source
-from ..channels import named_channels
-from ..headless import Layout, Row, is_channel, keep_comments, width
-from ..names import NOBODY
-from ..numbers import is_number, read_confidences, read_times, spell_confidence
+from ..shared.channels import named_channels
+from ..shared.headless import Layout, Row, is_channel, keep_comments, width
+from ..shared.names import NOBODY
+from ..shared.numbers import is_number, read_confidences, read_times, spell_confidence
 
 MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 TYPE_LAYER = "token type"

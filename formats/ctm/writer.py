@@ -8,10 +8,10 @@ from ...core.model import Kind, Segment, Word
 from ...core.text import timed_words
 from ...core.time import Time
 from ...core.transcript import Transcript
-from ..headless import kept_comments
 from ..losses import caveat
-from ..names import places, speaker_names
-from ..numbers import spell_confidence, spell_time
+from ..shared.headless import kept_comments
+from ..shared.names import places, speaker_names
+from ..shared.numbers import spell_confidence, spell_time
 from ..table import join_lines
 from .reader import MARK_LAYER, MARKS, TYPE_LAYER, WIDTH
 

@@ -3,11 +3,11 @@
 from ...core.time import MILLISECOND
 from ...core.transcript import Transcript
 from ..base import Format, Match
+from ..shared.xml import root_tag
 from ..source import Source
 from ..tiered.reading import read_segments
 from ..tiered.roles import listed
 from ..tiered.writing import FEATURES
-from ..xml import root_tag
 from .header import read_channels, read_properties
 from .reader import ROOT, read_document, read_tiers
 from .writer import write

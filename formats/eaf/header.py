@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from ...core.model import Channel, Property
 from ...core.time import MILLISECOND, Time
 from ...core.transcript import Transcript
-from ..channels import file_name, recording_name
 from ..errors import FormatError, quoted
-from ..numbers import read_time
-from ..xml import Element, escape
+from ..shared.channels import file_name, recording_name
+from ..shared.numbers import read_time
+from ..shared.xml import Element, escape
 
 # Each is followed by a number, a space, and the value of the element's one attribute.
 _KEPT = {"LICENSE": ("eaf.licence.", "LICENSE_URL"), "PROPERTY": ("eaf.property.", "NAME")}

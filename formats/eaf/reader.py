@@ -5,9 +5,9 @@ from operator import gt
 
 from ...core.time import Time
 from ..errors import FormatError, quoted
+from ..shared.xml import Element, attributes, parse_xml
 from ..source import Source
 from ..tiered.model import FileTier, name_uniquely
-from ..xml import Element, attributes, parse_xml
 from .slots import Slots
 
 ROOT = "ANNOTATION_DOCUMENT"

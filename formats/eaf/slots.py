@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ...core.time import MILLISECOND, Time
 from ..errors import FormatError, quoted
-from ..numbers import read_times
-from ..xml import Element
+from ..shared.numbers import read_times
+from ..shared.xml import Element
 
 
 class Slots:

@@ -6,10 +6,10 @@ from itertools import accumulate
 
 from ...core.time import MILLISECOND, Time
 from ...core.transcript import Transcript
+from ..shared.xml import escape, holdable
 from ..table import join_lines
 from ..tiered.model import FileTier
 from ..tiered.writing import lay_out
-from ..xml import escape, holdable
 from .header import header_lines
 
 _SCHEMA = (

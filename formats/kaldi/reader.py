@@ -9,10 +9,10 @@ from ...core.model import Channel, Segment, Speaker
 from ...core.time import SECOND, Time
 from ...core.transcript import Transcript
 from ..base import Match
-from ..channels import file_name, recording_name
 from ..errors import FormatError, quoted
-from ..numbers import read_counts, read_time, read_times
-from ..pipelines import audio_in
+from ..shared.channels import file_name, recording_name
+from ..shared.numbers import read_counts, read_time, read_times
+from ..shared.pipelines import audio_in
 from ..source import Source
 from ..table import split_rows
 

@@ -10,11 +10,11 @@ from string import ascii_uppercase
 from ...core.model import Channel, Segment
 from ...core.time import MILLISECOND, Time
 from ...core.transcript import Transcript
-from ..channels import file_name
-from ..delivery import recording_names, speech
 from ..errors import FormatError, quoted
-from ..names import distinct
-from ..numbers import spell_time
+from ..shared.channels import file_name
+from ..shared.delivery import recording_names, speech
+from ..shared.names import distinct
+from ..shared.numbers import spell_time
 from ..table import join_lines, one_line
 from .reader import DURATION, ENTRY, RECORDING, UTTERANCE, audio_of
 

@@ -11,11 +11,11 @@ from ...core.time import Time
 from ...core.transcript import Transcript
 from ...core.words import runs, segment_of
 from ..base import FormatError, Match, Source
-from ..channels import named_channels
 from ..errors import quoted
-from ..headless import Layout, keep_comments, width
-from ..names import as_token
-from ..numbers import read_confidences, read_time, read_times
+from ..shared.channels import named_channels
+from ..shared.headless import Layout, keep_comments, width
+from ..shared.names import as_token
+from ..shared.numbers import read_confidences, read_time, read_times
 from .rows import AS_READ, FIELDS, KINDS, NA, NO_TURN, ROWS, SEXES, SUBTYPE_LAYER, TYPES, unescaped
 
 _LAYOUT = Layout((3, 4), lambda row: row[0].upper() in TYPES and 8 <= width(row) <= 10, comments=True)

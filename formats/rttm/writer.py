@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from ...core.model import Channel, Kind, Segment, Word, replace
 from ...core.text import timed_words
 from ...core.transcript import Transcript
-from ..headless import kept_comments
 from ..losses import caveat
-from ..names import as_token, places, speaker_names
-from ..numbers import spell_confidence, spell_time
+from ..shared.headless import kept_comments
+from ..shared.names import as_token, places, speaker_names
+from ..shared.numbers import spell_confidence, spell_time
 from ..table import join_lines
 from .rows import AS_READ, FIELDS, KINDS, NA, NO_TURN, ROWS, SEXES, SUBTYPE_LAYER, escaped
 

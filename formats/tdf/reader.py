@@ -7,9 +7,9 @@ from itertools import filterfalse
 from ...core.model import Kind, Property, Section, Segment, Speaker
 from ...core.transcript import Transcript
 from ..base import Match
-from ..channels import channel_table
 from ..errors import FormatError, quoted
-from ..numbers import read_counts, read_times
+from ..shared.channels import channel_table
+from ..shared.numbers import read_counts, read_times
 from ..source import Source
 from ..table import Header, Table, find_header, one_line, split_rows
 from .columns import HEADER, KIND_MARKS, NAMES, speaker_cells, speaker_from

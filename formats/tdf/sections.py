@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ...core.model import Section
 from ...core.time import Time
 from ..errors import FormatError
-from ..numbers import read_time, spell_time
+from ..shared.numbers import read_time, spell_time
 
 TYPES, BOUNDARIES = "sectionTypes", "sectionBoundaries"
 _LAST = "9999999.0"

@@ -7,8 +7,8 @@ from contextlib import suppress
 from ...core.model import Channel, Segment, Speaker
 from ...core.time import Time, from_seconds
 from ...core.transcript import Transcript
-from ..channels import file_name
-from ..numbers import spell_time
+from ..shared.channels import file_name
+from ..shared.numbers import spell_time
 from ..table import join_lines, one_line, spreadsheet_quoted
 from .columns import HEADER, KIND_MARKS, speaker_cells
 from .sections import meta_lines, section_finder

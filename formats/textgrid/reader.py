@@ -6,7 +6,7 @@ from itertools import compress
 from operator import gt
 
 from ..errors import FormatError, quoted
-from ..numbers import read_counts, read_times
+from ..shared.numbers import read_counts, read_times
 from ..source import Source
 from ..tiered.model import FileTier, name_uniquely
 from ..tiered.notation import OF, named_content

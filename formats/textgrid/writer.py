@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...core.time import SECOND, Time
 from ...core.transcript import Transcript
-from ..numbers import spell_time
+from ..shared.numbers import spell_time
 from ..table import join_lines
 from ..tiered.model import FileTier
 from ..tiered.writing import lay_out

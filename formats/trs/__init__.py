@@ -1,7 +1,7 @@
 """Transcriber's TRS: one timeline of sections, turns and synchronisation points."""
 
 from ..base import Feature, Format, Match
-from ..xml import root_tag
+from ..shared.xml import root_tag
 from .read import parse
 from .write import write
 

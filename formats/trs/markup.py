@@ -4,8 +4,8 @@ import re
 
 from ...core.intervals import Span
 from ...core.time import Time, parse_clock
-from ..numbers import spell_time
-from ..xml import Element, escape
+from ..shared.numbers import spell_time
+from ..shared.xml import Element, escape
 
 NOBODY = "nobody"
 """The id that stands for an unnamed speaker in overlap, where every voice needs one."""

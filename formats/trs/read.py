@@ -6,11 +6,11 @@ from ...core.intervals import Span
 from ...core.model import Kind, Property, Section, Segment, Speaker
 from ...core.time import Time
 from ...core.transcript import Transcript
-from ..channels import channel_table
 from ..errors import FormatError, quoted
-from ..numbers import read_time
+from ..shared.channels import channel_table
+from ..shared.numbers import read_time
+from ..shared.xml import Element, parse_xml
 from ..source import Source
-from ..xml import Element, parse_xml
 from .markup import NOBODY, section_start, spoken_span, squeezed, tag_of
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from ...core.model import Speaker
 from ...core.transcript import Transcript
-from ..channels import recording_name
-from ..numbers import spell_time
+from ..shared.channels import recording_name
+from ..shared.numbers import spell_time
+from ..shared.xml import escape
 from ..table import join_lines
-from ..xml import escape
 from .markup import NOBODY, section_note, spoken_note, with_events
 from .timeline import Background, Stretch, backgrounds, lay_out
 

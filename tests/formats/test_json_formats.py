@@ -8,7 +8,7 @@ from turnscribe.core.time import SECOND
 from turnscribe.core.transcript import Transcript
 from turnscribe.formats import chime, lhotse, registry, seglst, source
 from turnscribe.formats.errors import FormatError
-from turnscribe.formats.records import MAX_DEPTH
+from turnscribe.formats.shared.records import MAX_DEPTH
 from turnscribe.storage.exchange import read_transcript
 
 ENTRY = {"session_id": "S02", "speaker": "P05", "start_time": 1, "end_time": 2, "words": "hi"}

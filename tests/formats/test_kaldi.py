@@ -7,7 +7,7 @@ from turnscribe.core.time import SECOND
 from turnscribe.core.transcript import Transcript
 from turnscribe.formats.errors import FormatError
 from turnscribe.formats.kaldi import FORMAT
-from turnscribe.formats.pipelines import audio_in
+from turnscribe.formats.shared.pipelines import audio_in
 from turnscribe.storage.exchange import export, read_transcript
 
 CALL = {

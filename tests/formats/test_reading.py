@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from turnscribe.formats import source
 from turnscribe.formats.base import FormatError, Source
-from turnscribe.formats.numbers import MAX_TIME, read_time, read_times, spell_time
+from turnscribe.formats.shared.numbers import MAX_TIME, read_time, read_times, spell_time
 from turnscribe.formats.table import find_separator, split_rows
 
 

@@ -181,3 +181,14 @@ def test_times_as_people_save_them(text, name):
 def test_faults_are_named(text, name, message):
     with pytest.raises(FormatError, match=message):
         read(text, name)
+
+
+@pytest.mark.parametrize("total", ["Total\t3\t5\t\t", "TOTAL:\t\t\t\t", "total\t\t5"])
+def test_a_spreadsheets_total_is_not_a_segment(total):
+    rows = "file\tbeg\tend\ttext\tspeaker\na\t1\t2\thi\tAnn\na\t2\t3\ttotal\tBen\n"
+    transcript = read(f"{rows}{total}\n")
+    assert [s.text for s in transcript.segments] == ["hi", "total"] and len(transcript.channels) == 1
+
+
+def test_the_word_total_is_kept_as_text():
+    assert len(read("text\tbeg\tend\nhi\t1\t2\ntotal\t2\t3\n").segments) == 2

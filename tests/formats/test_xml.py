@@ -1,8 +1,8 @@
 import pytest
 
 from turnscribe.formats.errors import FormatError
+from turnscribe.formats.shared.xml import attributes, escape, holdable, parse_xml, root_tag
 from turnscribe.formats.source import Source
-from turnscribe.formats.xml import attributes, escape, holdable, parse_xml, root_tag
 
 
 @pytest.mark.parametrize(

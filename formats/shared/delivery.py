@@ -1,7 +1,7 @@
 """Choices that the writers of subtitles, JSON and Kaldi data share."""
 
-from ..core.model import Kind, Segment
-from ..core.transcript import Transcript
+from ...core.model import Kind, Segment
+from ...core.transcript import Transcript
 from .names import Spelling, as_cell, places
 
 

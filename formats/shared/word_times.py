@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from ..core.model import Word
+from ...core.model import Word
 
 _PUNCTUATION = re.compile(r"\W")
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from ..core.time import SECOND, Time
-from .errors import FormatError, quoted
+from ...core.time import SECOND, Time
+from ..errors import FormatError, quoted
 from .numbers import MAX_TIME, read_counts, read_time
 
 MAX_DEPTH = 100

@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ..core.model import Property
-from ..core.transcript import Transcript
+from ...core.model import Property
+from ...core.transcript import Transcript
+from ..source import Source
+from ..table import SEPARATORS, Table, one_line, split_rows
 from .numbers import is_number
-from .source import Source
-from .table import SEPARATORS, Table, one_line, split_rows
 
 Row = list[str]
 SPACES_FIRST = (None, *SEPARATORS)

@@ -9,12 +9,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
-from ..core.intervals import Span, gaps, union
-from ..core.model import Channel, Kind, Segment, replace
-from ..core.transcript import Transcript
-from .errors import FormatError, quoted
+from ...core.intervals import Span, gaps, union
+from ...core.model import Channel, Kind, Segment, replace
+from ...core.transcript import Transcript
+from ..errors import FormatError, quoted
+from ..losses import kinds_other_than
 from .headless import Row
-from .losses import kinds_other_than
 from .numbers import read_times
 
 LABEL = "sad.label"

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from ..core.errors import TurnscribeError
-from .base import Format, Match
-from .errors import FormatError
-from .source import Source
+from ...core.errors import TurnscribeError
+from ..base import Format, Match
+from ..errors import FormatError
+from ..source import Source
 
 Given = TypeVar("Given")
 Result = TypeVar("Result")

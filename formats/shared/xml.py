@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from .errors import FormatError
-from .source import Source
+from ..errors import FormatError
+from ..source import Source
 
 Element = Any
 """An lxml element. `sourceline` is its line in the file."""

@@ -3,13 +3,14 @@
 import itertools
 from collections.abc import Sequence
 
-from ..core.model import Channel, replace
+from ...core.model import Channel, replace
 
-_AUDIO_SUFFIXES = {
-    *("wav", "wave", "flac", "sph", "nist", "wv1", "wv2", "aif", "aiff", "au", "caf", "w64", "rf64"),
-    *("mp2", "mp3", "ogg", "oga", "opus", "m4a", "aac", "wma"),
-    *("mp4", "mov", "mkv", "webm", "avi", "mpg", "mpeg"),
-}
+# In order of preference: lossless first.
+AUDIO_SUFFIXES = (
+    ".wav", ".wave", ".flac", ".sph", ".aiff", ".aif", ".w64", ".rf64", ".caf", ".au", ".nist", ".wv1",
+    ".wv2", ".ogg", ".opus", ".mp3", ".m4a", ".aac", ".wma", ".mp4", ".mov", ".mkv", ".webm", ".mpg", ".avi",
+    ".mp2", ".oga", ".mpeg", ".ts", ".mts", ".m2ts", ".m4v", ".3gp", ".flv", ".wmv",
+)  # fmt: skip
 
 
 def file_name(path: str) -> str:
@@ -21,7 +22,7 @@ def recording_name(file: str) -> str:
     """Without folder and audio extension. Other dots stay: `ES2002a.Mix-Headset` is a whole name."""
     name = file_name(file)
     stem, _, suffix = name.rpartition(".")
-    return stem if stem and suffix.lower() in _AUDIO_SUFFIXES else name
+    return stem if stem and f".{suffix.lower()}" in AUDIO_SUFFIXES else name
 
 
 def channel_table(

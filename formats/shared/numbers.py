@@ -8,8 +8,8 @@ from math import isfinite
 
 import msgspec
 
-from ..core.time import HOUR, SECOND, Time, parse_clock
-from .errors import FormatError, quoted
+from ...core.time import HOUR, SECOND, Time, parse_clock
+from ..errors import FormatError, quoted
 
 MAX_TIME: Time = 1000 * HOUR
 _decode_floats = msgspec.json.Decoder(list[float]).decode

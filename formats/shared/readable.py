@@ -7,10 +7,10 @@ from pathlib import PureWindowsPath
 from statistics import median_low
 from typing import NamedTuple
 
-from ..core.model import Channel, Kind, Section, Segment
-from ..core.time import HOUR, Time, clock
-from ..core.transcript import Transcript
-from .base import Feature
+from ...core.model import Channel, Kind, Section, Segment
+from ...core.time import HOUR, Time, clock
+from ...core.transcript import Transcript
+from ..base import Feature
 from .channels import recording_name
 
 FEATURES = frozenset(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..core.time import MILLISECOND, Time
-from .errors import FormatError, quoted
+from ...core.time import MILLISECOND, Time
+from ..errors import FormatError, quoted
 from .numbers import read_time
 
 # Wider than a sound timing line, so that a damaged one is reported and not taken for speech.

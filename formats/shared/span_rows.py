@@ -2,13 +2,13 @@
 
 import re
 
-from ..core.model import Channel, Segment
-from ..core.transcript import Transcript
-from .base import FormatError, Match, Source
-from .errors import quoted
+from ...core.model import Channel, Segment
+from ...core.transcript import Transcript
+from ..base import FormatError, Match, Source
+from ..errors import quoted
+from ..table import SEPARATORS, Table
 from .headless import Layout, Row, width
 from .numbers import is_number
-from .table import SEPARATORS, Table
 
 SAD_WORDS = {"speech": True, "non-speech": False, "nonspeech": False}
 _NOT_AN_END = re.compile(r"dur|length|(?<![a-z])(?:ms|msec|milli|sample|frame)", re.I)

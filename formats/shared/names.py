@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 
-from ..core.transcript import Transcript
+from ...core.transcript import Transcript
+from ..table import one_line
 from .channels import file_name, recording_name
-from .table import one_line
 
 Spelling = Callable[[str], str]
 NOBODY = "<NA>"
