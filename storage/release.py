@@ -101,8 +101,8 @@ def _fill(folder: Path, entries: list[Entry], progress: Progress) -> None:
         lengths = {"seconds": entry.duration, "silenced_seconds": total(crop(entry.silenced, span))}
         counts = {"sample_rate": rate, **{key: _seconds(time) for key, time in lengths.items()}}
         rows.append({"name": entry.name, **entry.fields, **counts, "segments": len(segments)})
-    (folder / "recordings.tsv").write_bytes(_table([list(rows[0]), *(row.values() for row in rows)]))
-    (folder / "speakers.tsv").write_bytes(_table(_speaker_rows(entries)))
+    (folder / "recordings.tsv").write_bytes(table([list(rows[0]), *(row.values() for row in rows)]))
+    (folder / "speakers.tsv").write_bytes(table(_speaker_rows(entries)))
     sums, files = [], _files(folder)
     for number, name in enumerate(files):
         progress(0.95 + 0.05 * number / len(files))
@@ -138,7 +138,7 @@ def _seconds(time: Time) -> str:
     return f"{to_seconds(time):.3f}"
 
 
-def _table(rows: Iterable[Iterable[object]]) -> bytes:
+def table(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode(errors="replace")
