@@ -3,10 +3,10 @@
 from ..core.model import Segment
 from ..core.transcript import Transcript
 from .base import FormatError, Source
-from .channels import named_channels
 from .errors import quoted
-from .numbers import read_time
-from .xml import Element, parse_xml
+from .shared.channels import named_channels
+from .shared.numbers import read_time
+from .shared.xml import Element, parse_xml
 
 
 def read_excerpts(source: Source) -> Transcript:

@@ -164,8 +164,7 @@ def _channel_pairs(reference: Transcript, hits: Transcript) -> list[Pair]:
     """Strictly by number: hits that happen to be all on one channel are not about the mix."""
     found: dict[tuple[int, int], Pair] = {}
     lists: tuple[dict[int, list[Segment]], ...] = ({}, {})
-    # Nor does a lone recording among the hits say which others were searched.
-    for number, sides in enumerate(recording_pairs(reference, hits, lone=False)):
+    for number, sides in enumerate(recording_pairs(reference, hits)):
         for side, channels in enumerate(sides):
             for channel in channels:
                 pair = found.setdefault((number, channel.index), Pair([], [], [], []))
