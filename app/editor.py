@@ -19,6 +19,7 @@ from ..storage.document import Document
 from ..widgets.view_state import ViewState
 from ..widgets.workspace import Workspace
 from .activity import Activity, without_activity
+from .adjudication import Adjudication
 from .conventions import Conventions
 from .listening import Listening
 from .modes import MODES
@@ -44,6 +45,7 @@ class Editor(QObject):
         self.mode = "Transcribe"
         self.listening = Listening(self)
         self.conventions = Conventions(self)
+        self.adjudication = Adjudication(self)
         self._reported: set[str] = set()
         self.view.curves = kept_curves(self.transcript.channels.values())
         self._drawing = 0
@@ -86,7 +88,7 @@ class Editor(QObject):
     def apply_settings(self) -> None:
         self.player.device = self.settings.device
         self.view.spectrogram = self.settings.spectrogram
-        self.space.transcript.set_text_size(self.settings.text_size)
+        self.space.set_text_size(self.settings.text_size)
         key = self.window.menus.key
         self.space.transcript.empty_text = (
             f"No segments yet.\nDrag across some speech above and start typing.\n"
@@ -166,6 +168,7 @@ class Editor(QObject):
         self.mode, task = mode, self.listening.task
         self.view.show_curves = mode == "Segment"
         self.space.lanes.canvas.update()
+        self.adjudication.show()
         self.space.commands.offer(self.window.menus.offers(MODES[mode]))
         self.space.panels.setCurrentWidget(
             self.space.queue if task and task.mode == mode else self.space.commands
@@ -205,6 +208,9 @@ class Editor(QObject):
 
     def _type_in_timeline(self, text: str) -> None:
         """A newcomer selects some sound and just types."""
+        if (task := self.listening.task) and task.typed:
+            task.typed(text)
+            return
         if self.view.selection:
             self.window.run("create_segment")
         if self.view.current and not self.view.selection and not self.document.read_only:

@@ -42,6 +42,8 @@ class Task:
     nothing: str = "There is nothing to go through."
     summary: Callable[[Queue], str] | None = None
     arrived: Callable[[Entry], object] | None = None
+    typed: Callable[[str], object] | None = None
+    """Takes letters that are typed in the timeline."""
     left: Callable[[], object] | None = None
 
 

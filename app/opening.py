@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..audio.recording import Recording
+from ..core.adjudication.records import SETUP
 from ..core.edit import Edit
 from ..core.progress import Progress
 from ..core.segmenting import clashes
@@ -82,7 +83,12 @@ def _announce(window: "MainWindow", document: Document, overlaps: str) -> None:
     if document.tiered and not document.path.exists():
         offers = {"Choose tiers…": lambda: window.run("choose_tiers")}
         window.banners.say(f"Every tier of {document.tiered.name} that has text is here.", offers=offers)
-    if (
+    if SETUP in document.transcript.properties:
+        offers = {"Resume": lambda: window.run("resume_adjudication")}
+        window.banners.say(
+            "Versions of this recording are being adjudicated.", offers=offers, topic="adjudication"
+        )
+    elif (
         not document.transcript.segments
         and not document.read_only
         and window.editor

@@ -33,6 +33,8 @@ class ViewState(QObject):
         super().__init__(parent)
         self.transcript = transcript
         self.recording = recording
+        self.compared: Transcript | None = None
+        """Versions that are drawn in the lanes instead of the transcript. They cannot be edited."""
         self.start: Time = 0
         self.width: Time = min(20 * SECOND, self.duration)
         self.cursor: Time = 0
@@ -58,7 +60,7 @@ class ViewState(QObject):
 
     @property
     def duration(self) -> Time:
-        last = max((segment.end for segment in self.transcript.segments[-50:]), default=0)
+        last = max((segment.end for segment in self.drawn.segments[-50:]), default=0)
         return max(self.recording.duration, last) or SECOND
 
     @property
@@ -98,6 +100,8 @@ class ViewState(QObject):
         return next((row for row in later if row.kind in (Kind.SPEECH, Kind.SPEAKER_NOISE)), None)
 
     def segments_between(self, start: Time, end: Time) -> list[Segment]:
+        if self.compared is not None:
+            return []
         found = self.transcript.overlapping(start, end)
         return self._of_speaker(found)
 
@@ -153,6 +157,15 @@ class ViewState(QObject):
         self.alone = channel
         self.channel = self.channel if channel is None else channel
         self.isolated.emit()
+
+    @property
+    def drawn(self) -> Transcript:
+        return self.transcript if self.compared is None else self.compared
+
+    def compare(self, versions: Transcript | None) -> None:
+        self.compared, self.one_speaker = versions, False
+        self.choose(None)
+        self._rearrange()
 
     def set_curves(self, curves: dict[int, Curve]) -> None:
         self.curves = self.curves | curves

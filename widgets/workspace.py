@@ -3,7 +3,9 @@
 from PyQt6.QtCore import QPoint, Qt, pyqtSignal
 from PyQt6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from ..core.transcript import Transcript
 from .advice import Advice
+from .comparison_view import ComparisonView
 from .find_bar import FindBar
 from .side_panel import CommandList, QueuePanel
 from .speaker_panel import SpeakerPanel
@@ -12,6 +14,7 @@ from .timeline.lanes import Lanes
 from .timeline.layout import SPEAKER_HEIGHT, shown_lanes
 from .timeline.overview import Overview
 from .timeline.ruler import Ruler
+from .transcript.text_editor import TextEditor
 from .transcript.transcript_view import TranscriptView
 from .view_state import ViewState
 
@@ -47,7 +50,14 @@ class Workspace(QSplitter):
         self.panels.addWidget(self.queue)
         self._work = QSplitter(Qt.Orientation.Vertical)
         self._work.addWidget(column(self.overview, Ruler(view, self.lanes), self.lanes, stretch=self.lanes))
-        self._work.addWidget(column(self.transcript, self.advice, self.find_bar, stretch=self.transcript))
+        self.comparison, self._pages = ComparisonView(), QStackedWidget()
+        self.truth = TextEditor(self)
+        self.truth.setPlaceholderText("If no version is right, type what was said and press Enter")
+        self.truth.setFrameShape(TextEditor.Shape.StyledPanel)
+        self.truth.page.setDocumentMargin(5)
+        self._pages.addWidget(column(self.transcript, self.advice, self.find_bar, stretch=self.transcript))
+        self._pages.addWidget(column(self.comparison, self.truth, stretch=self.comparison))
+        self._work.addWidget(self._pages)
         self._work.setChildrenCollapsible(False)
         side = column(self.speakers, self.panels, stretch=self.panels, gap=5)
         self.addWidget(self._work)
@@ -60,9 +70,25 @@ class Workspace(QSplitter):
         for source in (self.lanes, self.transcript, self.speakers):
             source.menu_wanted.connect(self.menu_wanted)
 
+    def set_text_size(self, points: int) -> None:
+        self.transcript.set_text_size(points)
+        for widget in (self.comparison, self.truth):
+            widget.setFont(self.transcript.font())
+        self.truth.setFixedHeight(self.truth.fontMetrics().height() + 14)
+
+    def show_comparison(self, lanes: Transcript | None) -> None:
+        """Versions in the place of the transcript and its lanes; with None, the transcript again."""
+        if lanes is not self.view.compared:
+            self._coverage.use(self.view.transcript if lanes is None else lanes)
+            self.view.compare(lanes)
+            self._pages.setCurrentIndex(int(lanes is not None))
+            self.share_height(self.height())
+
     def share_height(self, height: int) -> None:
         """Gives the timeline what its lanes need, but leaves the transcript about a third."""
         channels = len(self.view.shown_channels())
         wanted = 72 + max(260, 85 * channels) + SPEAKER_HEIGHT * len(shown_lanes(self.view))
+        if self.view.compared is not None:
+            wanted -= 150
         upper = min(wanted, height * (55 if channels <= 8 else 70) // 100)
         self._work.setSizes([upper, height - upper])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import soundfile
+from PyQt6 import sip
 from PyQt6.QtCore import QPoint, Qt, QTimer
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtTest import QTest
@@ -59,6 +60,9 @@ class Driver:
         QApplication.processEvents()
 
     def shut(self):
+        """As a crash would: without saving and without asking."""
+        if sip.isdeleted(self.window):
+            return
         if editor := self.window.editor:
             editor.saving.wait()
             self.window.set_editor(None)

@@ -20,6 +20,9 @@ def retimed_lanes(edit: Edit) -> set[Lane]:
 
 class Coverage:
     def __init__(self, transcript: Transcript) -> None:
+        self.use(transcript)
+
+    def use(self, transcript: Transcript) -> None:
         self._transcript = transcript
         self._edges: dict[Lane, tuple[NDArray[np.int64], NDArray[np.int64]]] = {}
 

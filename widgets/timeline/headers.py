@@ -58,10 +58,10 @@ def paint_channel_header(painter: QPainter, view: ViewState, row: ChannelRow) ->
 
 
 def paint_speaker_header(painter: QPainter, view: ViewState, row: SpeakerRow) -> None:
-    theme, speaker = colours(), view.transcript.speakers.get(row.lane[0])
+    theme, speaker = colours(), view.drawn.speakers.get(row.lane[0])
     _background(painter, row, row.lane[0] == view.speaker)
     badge = QRect(9, row.top + 3, 20, row.height - 7)
-    painter.fillRect(badge, theme.speaker(view.transcript, row.lane[0]))
+    painter.fillRect(badge, theme.speaker(view.drawn, row.lane[0]))
     painter.setPen(theme.base)
     painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(speaker.number) if speaker else "")
     painter.setPen(theme.text)

@@ -54,16 +54,15 @@ class LanePainter:
         heard = view.heard_channels()
         for row in channels:
             self._paint_sound(painter, row, axis, row.channel.id in heard)
-        segments = view.segments_between(axis.start, axis.end)
+        between = view.segments_between if view.compared is None else view.compared.overlapping
+        segments = between(axis.start, axis.end)
         if len(segments) > MOST_SEGMENTS:
             for row in speakers:
-                strip = self.coverage.strip(
-                    row.lane, axis, tint(theme.speaker(view.transcript, row.lane[0]), 0.7)
-                )
+                strip = self.coverage.strip(row.lane, axis, tint(theme.speaker(view.drawn, row.lane[0]), 0.7))
                 painter.drawImage(QRect(HEADER_WIDTH, row.top + 3, axis.pixels, row.height - 7), strip)
             segments = [view.current] if view.current else []
         first, last = axis.time(area.left() - 3), axis.time(area.right() + 3)
-        on_channel = {row.channel.id: row for row in channels}
+        on_channel = {row.channel.id: row for row in channels if view.compared is None}
         in_lane = {row.lane: row for row in speakers}
         for segment in segments:
             if segment.end >= first and segment.start <= last:
@@ -106,7 +105,7 @@ class LanePainter:
         lane: SpeakerRow | None,
     ) -> None:
         theme = colours()
-        colour = theme.speaker(self.view.transcript, segment.speaker)
+        colour = theme.speaker(self.view.drawn, segment.speaker)
         left = axis.x(segment.start)
         width = max(1, axis.x(segment.end) - left)
         selected = segment.id in self.view.selected_ids

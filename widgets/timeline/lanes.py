@@ -137,7 +137,7 @@ class Lanes(ScrollCanvas):
         row = self.rows.row_at(point.y())
         if isinstance(row, ChannelRow):
             self.view.pick_channel(row.channel.id)
-        elif row:
+        elif row and self.view.compared is None:
             self.view.pick_speaker(row.lane[0])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

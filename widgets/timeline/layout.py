@@ -31,7 +31,7 @@ class SpeakerRow(NamedTuple):
 
 def shown_lanes(view: ViewState) -> list[Lane]:
     """A speech lane for every speaker, then any other lane that has segments."""
-    transcript = view.transcript
+    transcript = view.drawn
     lanes = [(speaker.name, Kind.SPEECH) for speaker in transcript.ordered_speakers()]
     lanes += sorted(
         transcript.lanes.keys() - set(lanes), key=lambda lane: (list(Kind).index(lane[1]), lane[0])

@@ -69,7 +69,7 @@ class Overview(QWidget):
         with QPainter(image) as painter:
             painter.drawImage(0, 0, envelope_image(-level, level, _SOUND_HEIGHT, tint(theme.wave, 0.7)))
             for number, lane in enumerate(lanes):
-                strip = self._coverage.strip(lane, axis, theme.speaker(view.transcript, lane[0]))
+                strip = self._coverage.strip(lane, axis, theme.speaker(view.drawn, lane[0]))
                 painter.drawImage(QRect(0, _SOUND_HEIGHT + number * each, axis.pixels, each), strip)
         return image
 

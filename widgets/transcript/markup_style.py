@@ -16,6 +16,8 @@ class Style(Enum):
     UNCERTAIN = auto()
     REDACTED = auto()
     LABELLED = auto()
+    DIFFERENT = auto()
+    CURRENT = auto()
     ERROR = auto()
     WARNING = auto()
 
@@ -39,6 +41,12 @@ def character_formats(shown: Shown, marks: Iterable[Mark]) -> Iterator[tuple[int
             look.setUnderlineColor(theme.playhead if wavy else theme.warning)
         elif style is Style.LABELLED:
             look.setBackground(tint(theme.speakers[2], 0.22))
+        elif style is Style.DIFFERENT:
+            look.setBackground(tint(theme.warning, 0.25))
+            look.setFontUnderline(True)
+        elif style is Style.CURRENT:
+            look.setBackground(theme.accent)
+            look.setForeground(theme.base)
         elif style is Style.REDACTED:
             look.setBackground(theme.line)
         else:

@@ -1,0 +1,203 @@
+"""Lines a version up against the base, whatever its segments and its speakers' names."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+
+from rapidfuzz.distance import Levenshtein
+
+from ..assignment import best_pairs
+from ..intervals import Span, union
+from ..model import Kind, Segment, replace
+from ..profile import Profile
+from ..time import MILLISECOND, SECOND, Time
+from ..transcript import Transcript
+from .units import Unit, units_of
+
+SLACK: Time = 300 * MILLISECOND
+"""How far off a word's time may be."""
+UNTIMED: Time = 120 * SECOND
+"""A segment this long says little about when its words were said."""
+
+
+def speech_of(segments: Iterable[Segment]) -> list[Segment]:
+    return [segment for segment in segments if segment.kind == Kind.SPEECH and segment.end >= segment.start]
+
+
+def shared(one: Span, other: Span) -> Time:
+    return max(0, min(one[1], other[1]) - max(one[0], other[0]))
+
+
+def is_timed(segments: list[Segment]) -> bool:
+    vague = sum(s.end - s.start for s in segments if s.end - s.start > UNTIMED and s.text and not s.words)
+    return 2 * vague <= sum(segment.end - segment.start for segment in segments)
+
+
+def _changes(one: list[str], other: list[str]) -> list[tuple[str, int, int, int, int]]:
+    return Levenshtein.opcodes(one, other).as_list()
+
+
+class Base:
+    """The version whose segments the result starts from."""
+
+    def __init__(self, segments: list[Segment], profile: Profile) -> None:
+        self.transcript = Transcript(segments)
+        self.segments = self.transcript.segments
+        self.units = {segment.id: units_of(profile, segment) for segment in self.segments}
+        self.channels = {segment.channel for segment in segments}
+
+    def stream(self, segment: Segment) -> Hashable:
+        """Within one stream, nobody talks over anybody, so words have one order."""
+        return segment.speaker, segment.channel if not segment.speaker else None
+
+
+class Lineup:
+    """One version, in the base's terms."""
+
+    def __init__(
+        self, base: Base, segments: list[Segment], profile: Profile, corrections: Mapping[str, str] | None
+    ) -> None:
+        """`corrections` to the speaker match are None for the base itself."""
+        self._base, self.is_base = base, corrections is None
+        self.has_words = any(segment.text.strip() for segment in segments)
+        self.timed = is_timed(segments)
+        names = {segment.speaker for segment in segments} - {""}
+        # One name for a whole meeting, such as "all", says nothing about who spoke.
+        self.has_speakers = bool(names) and (self.timed or len(names) > 1)
+        self._by_channel = len(base.channels) > 1 and len({segment.channel for segment in segments}) > 1
+        units = [unit for segment in segments for unit in units_of(profile, segment)]
+        if corrections is None:
+            self.has_speakers, self.match = bool(names), {name: name for name in names}
+        else:
+            units = units if self.timed else self._timed_by_base(units)
+            self.match = self._match_speakers(segments, units) | dict(corrections)
+        renamed = {
+            s.id: replace(s, speaker=self.match.get(s.speaker, "") if self.has_speakers else "")
+            for s in segments
+        }
+        self.transcript = Transcript(renamed.values())
+        units = [unit._replace(segment=renamed[unit.segment.id]) for unit in units]
+
+        self.matched: dict[tuple[int, int], Unit] = {}
+        """The unit that stands for the base's, by the base segment's id and the unit's place in it."""
+        self.inserted: dict[tuple[int, int], list[Unit]] = {}
+        """Units that the base lacks, by the place that they come before."""
+        self.extra: list[Segment] = []
+        """Segments where the base has no speech."""
+        if corrections is None:
+            self.matched = {(key, n): unit for key, own in base.units.items() for n, unit in enumerate(own)}
+        else:
+            self._place(units)
+
+    def hears(self, segment: Segment, other: Segment) -> bool:
+        return not self._by_channel or segment.channel == other.channel
+
+    def is_own(self, ours: Segment, theirs: Segment) -> bool:
+        """Whether a segment of this version and one of the base may be the same person's."""
+        return ours.speaker == theirs.speaker if ours.speaker and theirs.speaker else self.hears(ours, theirs)
+
+    def own_near(self, theirs: Segment) -> list[Segment]:
+        return [ours for ours in self.transcript.overlapping(*theirs.span) if self.is_own(ours, theirs)]
+
+    def _timed_by_base(self, units: list[Unit]) -> list[Unit]:
+        theirs = [unit for segment in self._base.segments for unit in self._base.units[segment.id]]
+        timed = list(units)
+        for _, a, a_end, b, b_end in _changes([u.word for u in units], [u.word for u in theirs]):
+            for n in range(a, a_end) if theirs else ():
+                timed[n] = units[n]._replace(time=theirs[min(b + n - a, b_end - 1) if b_end else 0].time)
+        return timed
+
+    def _match_speakers(self, segments: list[Segment], units: list[Unit]) -> dict[str, str]:
+        weights: Counter[tuple[str, str]] = Counter()
+        spans = (
+            [(s, s.span) for s in segments]
+            if self.timed
+            else [(u.segment, (u.time, u.time + 1)) for u in units]
+        )
+        for ours, span in spans:
+            for theirs in self._base.transcript.overlapping(*span):
+                if ours.speaker and theirs.speaker and self.hears(ours, theirs):
+                    weights[ours.speaker, theirs.speaker] += shared(span, theirs.span)
+        match = best_pairs(weights)
+        for name in dict.fromkeys(segment.speaker for segment in segments if segment.speaker):
+            # Someone whom the base lacks keeps their name, unless that is another person's there.
+            clashing = name in self._base.transcript.speakers and name in match.values()
+            match.setdefault(name, f"{name} (other)" if clashing else name)
+        return match
+
+    def host(self, ours: Segment, span: Span, word: str = "") -> Segment | None:
+        """The base's segment that a stretch of one of ours belongs to."""
+        near = self._base.transcript.overlapping(span[0] - SLACK, span[1] + SLACK)
+        own = [theirs for theirs in near if self.is_own(ours, theirs)]
+
+        def says(theirs: Segment) -> bool:
+            return any(
+                u.word == word and abs(u.time - span[0]) < 2 * SECOND for u in self._base.units[theirs.id]
+            )
+
+        def is_vacant(theirs: Segment) -> bool:
+            """Another speaker's segment takes it only where this version does not have that speaker."""
+            there = self.own_near(theirs)
+            return not there or not any(shared(s.span, span) for s in there) and (not word or says(theirs))
+
+        others = (
+            [] if own else [t for t in near if shared(t.span, span) and self.hears(ours, t) and is_vacant(t)]
+        )
+        candidates = (
+            own
+            or others
+            or [t for t in self._base.transcript.overlapping(*ours.span) if self.is_own(ours, t)]
+        )
+        if len(candidates) < 2:
+            return next(iter(candidates), None)
+        return max(candidates, key=lambda t: (says(t), min(t.end, span[1]) - max(t.start, span[0])))
+
+    def _place(self, units: list[Unit]) -> None:
+        base = self._base
+        hosts = [self.host(unit.segment, (unit.time, unit.time + 1), unit.word) for unit in units]
+        housed = {unit.segment.id for unit, host in zip(units, hosts, strict=True) if host}
+        worded = {unit.segment.id for unit in units}
+        for ours in self.transcript.segments if self.timed else ():
+            host = self.host(ours, ours.span) if ours.id not in worded else None
+            if ours.id not in housed and not (host and shared(host.span, ours.span)):
+                self.extra.append(ours)
+        streams: dict[Hashable, list[tuple[Unit, Segment]]] = {}
+        last_host = {
+            unit.segment.id: host for unit, host in zip(units[::-1], hosts[::-1], strict=True) if host
+        }
+        for unit, host in zip(units, hosts, strict=True):
+            if host := host or last_host.get(unit.segment.id):
+                last_host[unit.segment.id] = host
+                streams.setdefault(base.stream(host), []).append((unit, host))
+        for stream, placed in streams.items():
+            self._align([segment for segment in base.segments if base.stream(segment) == stream], placed)
+
+    def _align(self, segments: list[Segment], placed: list[tuple[Unit, Segment]]) -> None:
+        """Edit distance knows no time, so it works on one stretch between shared silences at a time."""
+        ours = [unit.segment.span for unit, _ in placed if self.timed]
+        starts = [start for start, _ in union([*((s.start, s.end + 1) for s in segments), *ours], SLACK)]
+        stretches: dict[int, tuple[list[tuple[Segment, int]], list[tuple[Unit, Segment]]]] = {}
+        for segment in segments:
+            places = stretches.setdefault(bisect_right(starts, segment.start), ([], []))[0]
+            places += [(segment, n) for n in range(len(self._base.units[segment.id]))]
+        for unit, host in placed:
+            stretches[bisect_right(starts, host.start)][1].append((unit, host))
+        for places, units in stretches.values():
+            theirs = [self._base.units[segment.id][n].word for segment, n in places]
+            for change, a, a_end, b, b_end in _changes(theirs, [unit.word for unit, _ in units]):
+                if change == "insert":
+                    for unit, host in units[b:b_end]:
+                        self.inserted.setdefault(self._slot(places, a, host), []).append(unit)
+                else:
+                    pairs = zip(places[a:a_end], units[b:b_end], strict=False)
+                    self.matched.update({(segment.id, n): unit for (segment, n), (unit, _) in pairs})
+
+    def _slot(self, places: list[tuple[Segment, int]], index: int, host: Segment) -> tuple[int, int]:
+        """Between two segments, a word goes to the one that it was said in."""
+        before, after = places[index - 1] if index else None, places[index] if index < len(places) else None
+        if not self._base.units[host.id]:
+            return host.id, 0
+        if after and (before is None or before[0] is after[0] or host.start >= after[0].start):
+            return after[0].id, after[1]
+        assert before
+        return before[0].id, before[1] + 1

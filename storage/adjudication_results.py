@@ -1,0 +1,120 @@
+"""What an adjudication delivers: the resolved transcript, the decision log and each version's score."""
+
+import tempfile
+from collections.abc import Mapping
+from itertools import combinations
+from pathlib import Path
+
+from ..core.adjudication.comparison import Comparison
+from ..core.adjudication.records import Decision
+from ..core.adjudication.result import log_rows, resolved, undecided
+from ..core.intervals import crop, union
+from ..core.model import Property, Segment, Speaker
+from ..core.time import to_seconds
+from ..core.transcript import Transcript
+from ..formats.registry import named
+from .exchange import export, write_folder
+from .outgoing import redacted
+from .profiles import PROPERTY
+from .spreadsheet import table
+
+Row = list[object]
+
+
+def _in_session(document: Transcript, segments: list[Segment], speakers: list[Speaker]) -> Transcript:
+    profile = [Property(PROPERTY, name)] if (name := document.value_of(PROPERTY)) else []
+    return Transcript(segments, speakers, document.channels.values(), document.sections.values(), profile)
+
+
+def _versions(document: Transcript, comparison: Comparison) -> list[Transcript]:
+    return [_in_session(document, version.segments, version.speakers) for version in comparison.versions]
+
+
+def resolved_transcript(
+    document: Transcript, comparison: Comparison, decisions: Mapping[str, Decision]
+) -> Transcript:
+    return _in_session(document, *resolved(comparison, decisions))
+
+
+def log_table(
+    document: Transcript, comparison: Comparison, decisions: Mapping[str, Decision], home: Path
+) -> list[Row]:
+    """Headings first. One version may spell out what another redacts, so all text there is left out."""
+    everything = [
+        document,
+        resolved_transcript(document, comparison, decisions),
+        *_versions(document, comparison),
+    ]
+    secret = union(span for transcript in everything for span in redacted(transcript, home).silenced)
+    names = [version.name for version in comparison.versions]
+    rows: list[Row] = [["start", "end", "kind", "speaker", *names, "choice", "outcome", "how", "by", "when"]]
+    for difference, row in log_rows(comparison, decisions):
+        start, end = difference.span
+        if crop(secret, (min(start, difference.segment.start), max(end, difference.segment.end) + 1)):
+            for column in (*range(len(names)), len(names) + 1):
+                row[column] = row[column] and "(redacted)"
+        times = [round(to_seconds(time), 3) for time in (start, end)]
+        rows.append([*times, str(difference.sort), difference.segment.speaker, *row])
+    return rows
+
+
+def agreements(document: Transcript, comparison: Comparison) -> list[dict[str, object]]:
+    from ..core.scoring.agreement import agreement
+
+    named_versions = zip(
+        (version.name for version in comparison.versions), _versions(document, comparison), strict=True
+    )
+    rows = []
+    for (first, one), (second, other) in combinations(named_versions, 2):
+        found = agreement(one, other, comparison.profile)
+        figures = {
+            name: getattr(found, name) for name in ("word_disagreement", "kappa", "boundary_deviation")
+        }
+        rows.append(
+            {"one": first, "other": second} | {name: n and round(n, 3) for name, n in figures.items()}
+        )
+    return rows
+
+
+def score_table(document: Transcript, comparison: Comparison, result: Transcript) -> list[Row]:
+    """Each version against the result, in whatever it can be scored on."""
+    from ..core.scoring.der import score_diarization
+    from ..core.scoring.wer import WordOptions, score_words
+
+    rows: list[Row] = [["version", "words", "substitutions", "deletions", "insertions", "wer", "der"]]
+    for version, lineup, transcript in zip(
+        comparison.versions, comparison.lineups, _versions(document, comparison), strict=True
+    ):
+        counts, der = [""] * 5, ""
+        if lineup.has_words:
+            s = score_words(result, transcript, WordOptions(profile=comparison.profile))
+            counts = [s.words, s.substitutions, s.deletions, s.insertions, f"{s.wer:.1f}"]
+        if lineup.timed and lineup.has_speakers and result.speakers:
+            der = f"{score_diarization(result, transcript, None, comparison.setup.tolerance).der:.1f}"
+        rows.append([version.name, *counts, der])
+    return rows
+
+
+def write_results(
+    folder: Path, document: Transcript, comparison: Comparison, decisions: Mapping[str, Decision], home: Path
+) -> str:
+    """Writes a new folder, whole or not at all. `home` is the document's folder. Returns a summary."""
+    result = resolved_transcript(document, comparison, decisions)
+    scores = score_table(document, comparison, result)
+    files = {
+        "decisions.tsv": table(log_table(document, comparison, decisions, home)),
+        "scores.tsv": table(scores),
+    }
+    # Beside the folder to be, so that relative audio paths come out right.
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+        for name in ("scribe", "stm"):
+            export(result, path := Path(scratch, f"resolved.{name}"), named(name), home)
+            files[path.name] = path.read_bytes()
+    write_folder(folder, files)
+    rates = ", ".join(
+        f"{row[0]} {f'{row[5]}% WER' if row[5] else f'{row[6]}% DER'}"
+        for row in scores[1:]
+        if row[5] or row[6]
+    )
+    left = len(undecided(comparison, decisions))
+    return f"Against the result: {rates}." + f" {left:,} undecided differences are not scored." * bool(left)

@@ -1,0 +1,139 @@
+import csv
+import json
+import shutil
+
+import pytest
+from PyQt6.QtWidgets import QFileDialog
+from support.driver import said
+
+from turnscribe.app import api
+from turnscribe.app.cli.main import main
+
+CALL = "0002f70f7386445b"
+
+
+@pytest.fixture
+def compare(monkeypatch):
+    def compare(app, *paths, keys=()):
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path) for path in paths], ""))
+        app.command("compare versions", lambda _: app.press(*keys, "Return"))
+        app.settle()
+
+    return compare
+
+
+def table(path):
+    return list(csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t"))
+
+
+def test_a_call_is_resolved_at_one_key_a_difference_across_a_restart(
+    start_window, data, tmp_path, compare, monkeypatch
+):
+    audio = [
+        tmp_path / shutil.copy(data / "calls" / f"{CALL}.{side}.flac", tmp_path)
+        for side in ("agent", "caller")
+    ]
+    human, machine = (data / "calls" / f"{CALL}.{who}.stm" for who in ("human", "asr"))
+    app = start_window().open(*audio)
+    compare(app, human, machine)
+    assert len(app.editor.listening.queue.entries) == 6
+    assert app.editor.transport.playing and app.editor.player.channels == [0]
+    app.press("1", "2", "Ctrl+Z", "1", "1")
+    app.shut()
+
+    app = start_window().open(*audio)
+    assert "being adjudicated" in app.banners
+    app.command("go through the undecided")
+    app.settle()
+    assert len(app.editor.listening.queue.entries) == 3
+    app.press("8", "1", "1")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
+    app.command("write the results")
+    app.settle()
+    expected = [
+        segment.text.replace("like to replace", "like { to / @ } replace")
+        for segment in api.read(human).segments
+    ]
+    assert [segment.text for segment in api.read(tmp_path / "out" / "resolved.scribe").segments] == expected
+    assert "like { to / @ } replace" in (tmp_path / "out" / "resolved.stm").read_text()
+    log = table(tmp_path / "out" / "decisions.tsv")
+    assert [row["choice"] for row in log] == ["human"] * 3 + ["either"] + ["human"] * 2
+    assert all(row["by"] == app.window.settings.annotator and row["when"] for row in log)
+    scores = {row["version"]: row for row in table(tmp_path / "out" / "scores.tsv")}
+    assert scores["human"]["wer"] == "0.0" and scores["asr"]["substitutions"] == "6"
+
+
+@pytest.fixture
+def three(meeting, tmp_path):
+    texts = {"x": ("We met.", "one", "red"), "y": ("we met", "won", "read"), "z": ("we met", "won", "reed")}
+    for name, lines in texts.items():
+        rows = (f"m 1 {name} {2 * n + 1} {2 * n + 2} {line}\n" for n, line in enumerate(lines))
+        (tmp_path / f"{name}.stm").write_text("".join(rows))
+    return meeting(), [tmp_path / f"{name}.stm" for name in texts]
+
+
+def test_bulk_vote_and_typing_and_then_taking_the_result(three, compare):
+    app, paths = three
+    compare(app, *paths)
+    assert not app.window.grab().isNull()
+    app.command("in bulk", app.typing(""))
+    app.command("majority")
+    app.command("make the result", app.clicking("Cancel"))
+    assert not app.texts
+    app.command("go through the undecided")
+    app.press("Return")
+    assert len(app.editor.adjudication.decisions) == 2
+    app.type("rid 2")
+    app.press("Return")
+    assert sorted(d.how for d in app.editor.adjudication.decisions.values()) == [
+        "by majority vote",
+        "in bulk",
+        "one by one",
+    ]
+    app.command("make the result")
+    assert app.texts == ["We met.", "won", "rid 2"]
+
+
+def test_blind_hides_the_names_and_a_key_takes_what_its_column_shows(three, compare):
+    app, paths = three
+    compare(app, *paths, keys=["Alt+L"])
+    app.qtbot.waitUntil(lambda: app.editor.adjudication.comparison.setup.blind)
+    assert (
+        app.space.comparison.headings == [f"{n}  (hidden)" for n in (1, 2, 3)]
+        and not app.space.lanes.rows.speakers
+    )
+    app.press("1", "1")
+    shown = app.editor.adjudication._row(2).cells[1][0]
+    app.press("2")
+    app.command("make the result")
+    assert app.texts[2] == shown
+
+
+def test_stored_versions_never_leave_in_an_export(three, compare, tmp_path):
+    app, paths = three
+    compare(app, *paths)
+    api.write(app.transcript, tmp_path / "export.scribe")
+    assert "reed" not in (tmp_path / "export.scribe").read_text()
+
+
+def test_the_log_leaves_out_what_any_version_redacts(tmp_path, capsys):
+    for name, text in (("a", "I am <redact>Zed</redact>"), ("b", "I am Zed")):
+        (tmp_path / f"{name}.scribe").write_bytes(
+            api.formats()[0].write(api.Transcript([said(1, 2, text=text)]))
+        )
+    assert (
+        main(["compare", str(tmp_path / "a.scribe"), str(tmp_path / "b.scribe"), "-o", str(tmp_path / "out")])
+        == 1
+    )
+    assert "Zed" not in capsys.readouterr().out + "".join(
+        file.read_text() for file in (tmp_path / "out").iterdir()
+    )
+
+
+def test_five_real_versions_compare_from_the_command_line(data, capsys):
+    files = [data / "system-outputs" / "4386541.human.stm", *sorted((data / "system-outputs").glob("*.ctm"))]
+    assert main(["compare", *map(str, files), "--kind", "words", "--json"]) == 1
+    result = json.loads(capsys.readouterr().out)
+    assert result["versions"] == ["human", "amazon", "google", "rev_kaldi", "speechmatics"]
+    assert result["differences"][0]["readings"] == ["Collin", "Colin", "Colin", "collin", "Colin"]
+    assert len(result["agreement"]) == 10

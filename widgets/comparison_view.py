@@ -1,0 +1,105 @@
+"""Versions side by side as text, with a box below for typing what was really said."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from PyQt6.QtCore import QPointF, QRect, Qt, pyqtSignal
+from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent
+
+from .scroll_canvas import ScrollCanvas
+from .theme import colours, tint
+from .transcript.markup_style import Mark
+from .transcript.text_layout import Paragraph, paragraph
+
+_LEFT, _PADDING = 130, 6
+
+
+class ComparedRow(NamedTuple):
+    time: str
+    speaker: str
+    cells: Sequence[tuple[str, tuple[Mark, ...]]]
+
+
+class ComparisonView(ScrollCanvas):
+    clicked = pyqtSignal(int, int, int)
+    """Row, column and character."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.headings: Sequence[str] = ()
+        self.current: int | None = None
+        self._count = 0
+        self._row: Callable[[int], ComparedRow] = lambda index: ComparedRow("", "", ())
+        self._placed: list[tuple[int, QRect, list[Paragraph]]] = []
+        self.setAccessibleName("Versions side by side")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def set_rows(self, headings: Sequence[str], count: int, row: Callable[[int], ComparedRow]) -> None:
+        """Only rows on the screen are ever asked for."""
+        self.headings, self._count, self._row, self.current = headings, count, row, None
+        self.bar.setMaximum(max(0, count - 1))
+        self.canvas.update()
+
+    @property
+    def _column_width(self) -> int:
+        return max(40, (self.canvas.width() - _LEFT) // max(1, len(self.headings)))
+
+    def _measure(self, row: ComparedRow) -> tuple[list[Paragraph], int]:
+        width, theme = self._column_width - 2 * _PADDING, colours().base.rgb()
+        cells = [paragraph(text, self.font(), width, marks, theme) for text, marks in row.cells]
+        return cells, max([2 * self.fontMetrics().height(), *(cell.height for cell in cells)]) + 2 * _PADDING
+
+    def show_row(self, index: int) -> None:
+        """Scrolls only when the row is not wholly in sight, and then keeps the one before it if both fit."""
+        self.current, room = index, self.canvas.height() - self._heading_height
+        if not any(row == index and box.bottom() <= self.canvas.height() for row, box, _ in self._placed):
+            both = sum(self._measure(self._row(row))[1] for row in range(max(0, index - 1), index + 1))
+            self.bar.setValue(index - (both <= room))
+        self.canvas.update()
+
+    @property
+    def _heading_height(self) -> int:
+        return self.fontMetrics().height() + 8
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, metrics, width = colours(), self.fontMetrics(), self._column_width
+        top, self._placed = self._heading_height, []
+
+        def write(x: int, y: int, text: str, room: int) -> None:
+            painter.drawText(
+                x, y + metrics.ascent(), metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+            )
+
+        with QPainter(self.canvas) as painter:
+            painter.setFont(self.font())
+            painter.fillRect(0, 0, self.canvas.width(), top, theme.window)
+            for index in range(self.bar.value(), self._count):
+                if top >= self.canvas.height():
+                    break
+                cells, height = self._measure(row := self._row(index))
+                box = QRect(0, top, self.canvas.width(), height)
+                if index == self.current:
+                    painter.fillRect(box, tint(theme.accent, 0.07))
+                    painter.fillRect(0, top, 4, height, theme.accent)
+                painter.fillRect(0, box.bottom(), box.width(), 1, theme.line)
+                painter.setPen(theme.faint)
+                write(12, top + _PADDING, row.time, _LEFT - 16)
+                write(12, top + _PADDING + metrics.height(), row.speaker, _LEFT - 16)
+                painter.setPen(theme.text)
+                for column, cell in enumerate(cells):
+                    cell.layout.draw(painter, QPointF(_LEFT + column * width + _PADDING, top + _PADDING))
+                self._placed.append((index, box, cells))
+                top += height
+            painter.setPen(theme.text)
+            for column, heading in enumerate(self.headings):
+                painter.fillRect(_LEFT + column * width, 0, 1, top, theme.line)
+                write(_LEFT + column * width + _PADDING, 4, heading, width - 2 * _PADDING)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        for index, box, cells in self._placed:
+            if box.contains(point.toPoint()) and cells:
+                column = max(0, min(len(cells) - 1, int(point.x() - _LEFT) // self._column_width))
+                corner = QPointF(_LEFT + column * self._column_width + _PADDING, box.top() + _PADDING)
+                self.clicked.emit(index, column, cells[column].caret_at(point - corner))
+                return
