@@ -109,7 +109,7 @@ def _score(
     turns = [turn for own in said.values() for turn in own]
     wanted = hull([s.span for s in (*pair.reference, *pair.hypothesis)]) if listed is None else listed
     extent = (annotated_extent(pair) if listed is None else listed) if turns else []
-    forgiven, stop = left_out(pair, turns)
+    forgiven, stop = left_out(pair, turns, () if collar else {start for start, _ in extent})
     if stop is not None:
         extent = [(start, min(end, stop)) for start, end in extent]
     if collar:

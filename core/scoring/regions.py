@@ -1,7 +1,7 @@
 """Where people talk and which time is scored, from segments and from what NIST's formats left on them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from ..intervals import Span, union
 from ..model import Channel, Kind, Segment
@@ -81,10 +81,11 @@ def annotated_extent(pair: Pair) -> list[Span]:
     return hull([*spans, *rows, *_words(pair), *table_extents(pair.reference_channels)])
 
 
-def left_out(pair: Pair, turns: Sequence[Span]) -> tuple[list[Span], Time | None]:
+def left_out(pair: Pair, turns: Sequence[Span], openings: Container[Time]) -> tuple[list[Span], Time | None]:
     """The time around speakers' noises, which md-eval does not score, and when it stops scoring for good.
 
-    It stops at a noise or unscored span that no word or edge of a turn follows.
+    It stops at a noise or unscored span that no word or edge of a turn follows. It also overlooks a margin
+    that begins at one of the `openings` of the scored time.
     """
     rows = [span for name, span in _rttm_rows(pair) if name == "NON-LEX"]
     noises = union([*spans_of(pair.reference, Kind.SPEAKER_NOISE), *rows])
@@ -93,23 +94,25 @@ def left_out(pair: Pair, turns: Sequence[Span]) -> tuple[list[Span], Time | None
         return [], None
     words, turns = union(_words(pair)), [(start, end) for start, end in turns if start < end]
     starts, ends = (sorted(span[side] for span in (*words, *turns)) for side in (0, 1))
-    edges, word_edges = sorted(starts + ends), [edge for word in words for edge in word]
+    word_edges = [edge for word in words for edge in word]
 
-    def in_word(time: Time) -> bool:
-        return bisect_right(word_edges, time) % 2 == 1
+    # A turn that starts or ends with the noise does not stop the margin.
+    def preceding(start: Time) -> list[Time]:
+        if bisect_right(word_edges, start) % 2:
+            return [start]
+        at_start, at_end = bisect_left(starts, start), bisect_right(ends, start)
+        return starts[at_start - 1 : at_start] + ends[at_end - 1 : at_end]
 
     def following(end: Time) -> list[Time]:
-        """An edge that ends with the noise does not stop it."""
-        first_start, first_end = bisect_left(starts, end), bisect_right(ends, end)
-        return (
-            [end] if in_word(end) else starts[first_start : first_start + 1] + ends[first_end : first_end + 1]
-        )
+        if bisect_right(word_edges, end) % 2:
+            return [end]
+        at_start, at_end = bisect_left(starts, end), bisect_right(ends, end)
+        return starts[at_start : at_start + 1] + ends[at_end : at_end + 1]
 
     zones = []
     for start, end in noises:
-        at = bisect_right(edges, start)
-        before = start if in_word(start) else max(start - NOISE_MARGIN, edges[at - 1] if at else 0)
-        zones.append((before, min([end + NOISE_MARGIN, *following(end)])))
+        before = max([0, start - NOISE_MARGIN, *preceding(start)])
+        zones.append((start if before in openings else before, min([end + NOISE_MARGIN, *following(end)])))
     stops = [span[0] for span in unscored[-1:] if not following(span[1])]
     stops += [zones[-1][0] for noise in noises[-1:] if not following(noise[1])]
     return zones, min(stops, default=None)
