@@ -8,10 +8,11 @@ from ...core.intervals import crop
 from ...core.pooling.doubts import SHORTEST, pool
 from ...core.pooling.records import Topic
 from ...core.scoring.report_text import aligned
-from ...core.time import clock, parse_clock, to_seconds
+from ...core.time import clock, to_seconds
 from ...storage.exchange import read_transcript
 from ...storage.outgoing import redacted
 from .files import add_profile_option
+from .score import seconds
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,11 +32,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_profile_option(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-
-
-def seconds(text: str) -> int:
-    """argparse puts this function's name in its message."""
-    return parse_clock(text)
 
 
 def run(args: Namespace) -> int:
