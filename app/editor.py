@@ -11,7 +11,7 @@ from ..core import passes, segmenting
 from ..core.edit import Edit
 from ..core.errors import EditError
 from ..core.model import Kind, Segment, replace
-from ..core.proposal import remembering
+from ..core.proposal import Plot, remembering
 from ..core.text import with_text
 from ..core.time import Time
 from ..storage.curves import kept_curves
@@ -43,6 +43,8 @@ class Editor(QObject):
         self.saving = Saving(self)
         self.activity = Activity(self.transcript)
         self.mode = "Transcribe"
+        self.plots: tuple[str, str, list[Plot]] | None = None
+        """The title, report and plots of the last engine that made any."""
         self.listening = Listening(self)
         self.conventions = Conventions(self)
         self.adjudication = Adjudication(self)
@@ -149,6 +151,7 @@ class Editor(QObject):
         )
         if edit:
             self.conventions.record()
+            self.window.banners.clear("empty")
 
     def retype(self, segment: Segment, text: str, gesture: Hashable = None) -> None:
         # Word times and labels are carried over from before this run of typing. Key by key, a word typed

@@ -96,7 +96,7 @@ def _announce(window: "MainWindow", document: Document, overlaps: str) -> None:
     ):
         news = f"Nothing is segmented yet. {window.menus.key('detect_speech')} finds the speech for you."
         window.banners.say(
-            news, offers={"Find the speech": lambda: window.run("detect_speech")}, topic="engine"
+            news, offers={"Find the speech": lambda: window.run("detect_speech")}, topic="empty"
         )
     show_lock(window, document)
 

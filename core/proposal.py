@@ -1,13 +1,15 @@
 """What an engine proposes, and how that joins a transcript without touching what people have done."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from .edit import Edit
 from .intervals import Span, gaps
-from .model import Item, Kind, Property, Segment, Speaker, new_id, replace
+from .model import Channel, Item, Kind, Property, Segment, Speaker, new_id, replace
 from .passes import SEGMENT, made_by
 from .segmenting import clashes
 from .time import MILLISECOND, Time
@@ -18,6 +20,7 @@ SUGGESTED = "suggested"
 ORIGINAL, SILENT = "original.", "silent."
 """Properties that remember where a corrected segment lay, and where a person heard no speech."""
 SHORTEST_REMNANT: Time = 500 * MILLISECOND
+_timing = attrgetter("path", "track", "offset", "skew_ppm")
 
 
 class Curve(Struct, frozen=True):
@@ -28,6 +31,30 @@ class Curve(Struct, frozen=True):
     values: bytes
 
 
+class Finding(Struct, frozen=True):
+    """Something about the sound that a person should hear. It is drawn on its lane, and not saved."""
+
+    channel: int
+    span: Span
+    label: str
+
+
+class Plot(Struct, frozen=True):
+    title: str
+    x_label: str
+    y_label: str
+    points: list[tuple[float, float]] = []
+    line: list[tuple[float, float]] = []
+
+
+class Alignment(Struct, frozen=True):
+    """A new `Channel.offset` and `Channel.skew_ppm`."""
+
+    channel: int
+    offset: Time
+    skew_ppm: float = 0.0
+
+
 class Result(Struct, kw_only=True):
     segments: list[Segment] = []
     speakers: list[Speaker] = []
@@ -35,6 +62,9 @@ class Result(Struct, kw_only=True):
     unused_speakers: list[str] = []
     """Speakers to remove, unless they have segments or details."""
     curves: list[Curve] = []
+    findings: list[Finding] = []
+    plots: list[Plot] = []
+    alignments: list[Alignment] = []
     report: str = ""
     """A few sentences for the user: what ran and what it found."""
     data: dict[str, Any] = {}
@@ -118,6 +148,17 @@ def joining(transcript: Transcript, result: Result, engine: str, speakers_then: 
         if transcript.speakers.get(speaker.name) == speaker and not speaker.sex and speaker.native is None
     ]
     return Edit((*outdated, *idle), (*newcomers, *added))
+
+
+def aligning(transcript: Transcript, result: Result, channels_then: Mapping[int, Channel]) -> Edit:
+    """Lines channels up, except any whose sound or timing a person has changed while the engine ran."""
+    before, after = [], []
+    for number, offset, skew in {a.channel: astuple(a) for a in result.alignments}.values():
+        now, then = transcript.channels.get(number), channels_then.get(number)
+        if now and then and _timing(now) == _timing(then) and abs(skew) < 100_000:
+            before.append(now)
+            after.append(replace(now, offset=offset, skew_ppm=skew))
+    return Edit.between(before, after)
 
 
 def _names_now(transcript: Transcript, speakers_then: Iterable[Speaker]) -> dict[str, str]:

@@ -29,7 +29,10 @@ from ..core.profile import Meaning as Meaning
 from ..core.profile import Profile as Profile
 from ..core.progress import Progress as Progress
 from ..core.proposal import SUGGESTED as SUGGESTED
+from ..core.proposal import Alignment as Alignment
 from ..core.proposal import Curve as Curve
+from ..core.proposal import Finding as Finding
+from ..core.proposal import Plot as Plot
 from ..core.proposal import Result as Result
 from ..core.time import SECOND as SECOND
 from ..core.time import Time as Time
@@ -40,7 +43,7 @@ from ..core.transcript import Transcript as Transcript
 class Parameters(Struct, kw_only=True, forbid_unknown_fields=True):
     """Subclass this. Each field needs a default, and is a bool, int, float, str or Literal of strings.
 
-    `Annotated[float, Meta(title=…, description=…, ge=…, le=…, extra_json_schema={"unit": "s"})]` describes one.
+    Describe one with `Annotated[float, Meta(title=…, description=…, ge=…, extra_json_schema={"unit": "s"})]`.
     """
 
 

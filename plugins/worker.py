@@ -20,7 +20,11 @@ def describe(engine: Engine) -> Description:
     (_,), definitions = msgspec.json.schema_components([engine.parameters])
     fields: dict[str, dict[str, Any]] = definitions[engine.parameters.__name__]["properties"]
     for name, field in fields.items():
-        simple = "enum" in field or field.get("type") in ("boolean", "integer", "number", "string")
+        simple = (
+            "enum" in field
+            or field.get("format") == "channels"
+            or field.get("type") in ("boolean", "integer", "number", "string")
+        )
         if not simple or "default" not in field:
             raise TypeError(f"the parameter {name} must be a bool, number, string or Literal, with a default")
     return Description(engine.title, engine.summary, fields)

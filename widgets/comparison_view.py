@@ -11,7 +11,7 @@ from .theme import colours, tint
 from .transcript.markup_style import Mark
 from .transcript.text_layout import Paragraph, paragraph
 
-_LEFT, _PADDING = 130, 6
+_SPEAKER, _LEFT, _PADDING = 84, 190, 5
 
 
 class ComparedRow(NamedTuple):
@@ -47,7 +47,7 @@ class ComparisonView(ScrollCanvas):
     def _measure(self, row: ComparedRow) -> tuple[list[Paragraph], int]:
         width, theme = self._column_width - 2 * _PADDING, colours().base.rgb()
         cells = [paragraph(text, self.font(), width, marks, theme) for text, marks in row.cells]
-        return cells, max([2 * self.fontMetrics().height(), *(cell.height for cell in cells)]) + 2 * _PADDING
+        return cells, max([self.fontMetrics().height(), *(cell.height for cell in cells)]) + 2 * _PADDING
 
     def show_row(self, index: int) -> None:
         """Scrolls only when the row is not wholly in sight, and then keeps the one before it if both fit."""
@@ -83,8 +83,8 @@ class ComparisonView(ScrollCanvas):
                     painter.fillRect(0, top, 4, height, theme.accent)
                 painter.fillRect(0, box.bottom(), box.width(), 1, theme.line)
                 painter.setPen(theme.faint)
-                write(12, top + _PADDING, row.time, _LEFT - 16)
-                write(12, top + _PADDING + metrics.height(), row.speaker, _LEFT - 16)
+                write(12, top + _PADDING, row.time, _SPEAKER - 14)
+                write(_SPEAKER, top + _PADDING, row.speaker, _LEFT - _SPEAKER - 4)
                 painter.setPen(theme.text)
                 for column, cell in enumerate(cells):
                     cell.layout.draw(painter, QPointF(_LEFT + column * width + _PADDING, top + _PADDING))

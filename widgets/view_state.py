@@ -8,7 +8,7 @@ from ..audio.recording import Recording
 from ..core.edit import Edit
 from ..core.intervals import Span
 from ..core.model import Channel, Kind, Segment, Speaker
-from ..core.proposal import Curve
+from ..core.proposal import Curve, Finding
 from ..core.time import MILLISECOND, SECOND, Time
 from ..core.transcript import Transcript, position, time_order
 from .transcript.markup_style import Mark
@@ -51,6 +51,8 @@ class ViewState(QObject):
         self.spectrogram = False
         self.read_only = False
         self.curves: dict[int, Curve] = {}
+        self.findings: dict[str, list[Finding]] = {}
+        """By the engine that made them."""
         self.show_curves = False
         self.alone: int | None = None
         """A channel that a listening queue plays by itself."""
@@ -166,6 +168,10 @@ class ViewState(QObject):
         self.compared, self.one_speaker = versions, False
         self.choose(None)
         self._rearrange()
+
+    def set_findings(self, findings: list[Finding], engine: str) -> None:
+        self.findings[engine] = findings
+        self.audio_changed.emit()
 
     def set_curves(self, curves: dict[int, Curve]) -> None:
         self.curves = self.curves | curves

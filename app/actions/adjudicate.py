@@ -79,6 +79,7 @@ def resume_adjudication(editor: Editor) -> None:
     mode = editor.adjudication
     mode.when_ready(lambda comparison: mode.go_through(undecided(comparison, mode.decisions)))
     editor.window.banners.clear("adjudication")
+    editor.window.banners.clear("empty")
     editor.switch_mode(MODE)
 
 

@@ -1,20 +1,27 @@
 """The Detect menu's engines."""
 
+from functools import partial
 from typing import Any
 
 from ...core.errors import EditError
+from ...core.listening import Entry
 from ...core.model import Kind
 from ...core.progress import Progress
-from ...core.proposal import Result, joining
+from ...core.proposal import Result, aligning, joining
+from ...core.time import SECOND
 from ...plugins.messages import Description
 from ...storage.curves import keep_curve
 from ...widgets.dialogs.parameters import ask_parameters
 from ...widgets.dialogs.picker import Picker
+from ...widgets.dialogs.plots import show_plots
+from ...widgets.labels import channel_name
 from ..commands import Menu
 from ..editor import Editor
 from ..engines import EngineProcess, engine_names
+from ..listening import Answer, Task
 
 menu = Menu("Detect")
+CONTEXT = SECOND // 2
 
 
 def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: str) -> None:
@@ -34,18 +41,38 @@ def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: s
         return result
 
     def done(result: Result) -> None:
-        editor.do(title.lower(), joining(transcript, result, name, speakers))
+        editor.do(
+            title.lower(),
+            aligning(transcript, result, channels).then(joining(transcript, result, name, speakers)),
+        )
         editor.view.set_curves({curve.channel: curve for curve in result.curves})
-        offers = {"Correct them": lambda: window.run("correct_segments")} if result.segments else {}
+        editor.view.set_findings(
+            [finding for finding in result.findings if finding.channel in channels], name
+        )
+        editor.plots = (title, result.report, result.plots) if result.plots else editor.plots
+        offers = {
+            label: partial(window.run, command)
+            for label, command, wanted in (
+                ("Correct them", "correct_segments", result.curves),
+                ("Hear the findings", "hear_findings", result.findings),
+                ("Show the plots", "show_engine_plots", result.plots),
+            )
+            if wanted
+        }
         window.banners.say(result.report or f"{title} has finished.", offers=offers, topic="engine")
         first = next((row for row in editor.view.rows if row.kind == Kind.SPEECH and not row.text), None)
         # Someone who went on working meanwhile stays where they are.
-        if first and not (editor.view.current or editor.view.selection or editor.transport.playing):
+        if (
+            result.curves
+            and first
+            and not (editor.view.current or editor.view.selection or editor.transport.playing)
+        ):
             editor.switch_mode("Segment")
             editor.go_to(first, play=False)
             editor.focus_text()
 
     window.banners.clear("engine")
+    window.banners.clear("empty")
     window.jobs.start(title, work, done, owner=editor)
 
 
@@ -55,12 +82,17 @@ def ask_and_start(editor: Editor, name: str) -> None:
             return engine.describe(progress)
 
     def ask(description: Description) -> None:
+        names = {channel.id: channel_name(channel) for channel in editor.transcript.ordered_channels()}
         last = editor.settings.engines.get(name, {})
         chosen = ask_parameters(
-            editor.window, description.title, description.summary, description.parameters, last
+            editor.window, description.title, description.summary, description.parameters, last, names
         )
         if chosen is not None:
-            editor.settings.engines[name] = chosen
+            # Channels and files belong to this recording, and would be wrong for the next.
+            fields = description.parameters
+            editor.settings.engines[name] = {
+                key: v for key, v in chosen.items() if fields[key].get("format") in (None, "folder")
+            }
             editor.settings.save()
             start_engine(editor, name, chosen, description.title)
 
@@ -79,7 +111,45 @@ def detect_speech_with(editor: Editor) -> None:
     ask_and_start(editor, "sad")
 
 
-@Menu("Detect", first_group=20).command("Run an engine…")
+menu = Menu("Detect", first_group=80)
+
+
+@menu.command("Hear the engines' findings")
+def hear_findings(editor: Editor) -> None:
+    channels = editor.transcript.channels
+    findings = sorted(
+        (f for own in editor.view.findings.values() for f in own if f.channel in channels),
+        key=lambda f: (f.channel, f.span),
+    )
+    entries = [
+        Entry(
+            (max(0, f.span[0] - CONTEXT), f.span[1] + CONTEXT),
+            f"{channel_name(channels[f.channel])}: {f.label}",
+            f.channel,
+        )
+        for f in findings
+    ]
+    question = "Each is marked along the top of its lane."
+    editor.listening.start(
+        Task(
+            "Findings in the sound",
+            question,
+            entries,
+            Answer("Heard"),
+            mode="Segment",
+            nothing="No engine has found anything.",
+        )
+    )
+
+
+@menu.command("Show the last engine's plots")
+def show_engine_plots(editor: Editor) -> None:
+    if editor.plots is None:
+        raise EditError("No engine has made a plot.")
+    show_plots(editor.window, *editor.plots)
+
+
+@menu.command("Run an engine…")
 def run_engine(editor: Editor) -> None:
     names = engine_names()
     row = Picker(editor.window, "Run an engine", ["Engine"], [[name] for name in names]).pick()

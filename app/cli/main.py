@@ -24,6 +24,11 @@ COMMANDS = {
     "score": "score a system against a reference, as NIST's tools do",
     "compare": "list the differences between versions, and measure their agreement",
     "pool": "list the spans where most systems contradict a reference",
+    "inspect": "find dead channels, clipping, dropouts and narrowband stretches",
+    "align": "find each channel's offset and clock skew against a source",
+    "project": "carry a source's annotation onto degraded channels",
+    "sides": "line up the sides of a call, and write them as one file",
+    "simulate": "make degraded radio channels from clean audio, with known truth",
     "cut": "write a stretch of audio, a mix, or each segment's audio",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

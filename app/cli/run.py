@@ -10,7 +10,7 @@ from typing import Any
 from ...core.edit import Edit
 from ...core.errors import TurnscribeError
 from ...core.model import Kind, Property, replace
-from ...core.proposal import joining
+from ...core.proposal import aligning, joining
 from ...core.speakers import one_per_channel
 from ...core.transcript import Transcript
 from ...storage import profiles
@@ -39,7 +39,13 @@ def _add_parameter(parser: ArgumentParser, name: str, field: dict[str, Any]) -> 
         "metavar": field.get("unit", "VALUE").upper(),
         "type": _TYPES.get(field.get("type", "")),
     }
-    if "enum" in field:
+    if field.get("format") in ("channel", "channels"):
+        # People count channels from 1, and engines by id.
+        how = {"metavar": "N", "type": lambda text: int(text) - 1} | (
+            {"action": "append"} if field["type"] == "array" else {}
+        )
+        about = about.removesuffix(default) + ", counted from 1"
+    elif "enum" in field:
         how = {"choices": field["enum"]}
     elif field["type"] == "boolean":
         how = {"action": BooleanOptionalAction}
@@ -83,6 +89,7 @@ def run_engine(name: str, words: list[str], prog: str) -> int:
         }
         with meter(description.title.lower()) as progress:
             result = engine.run(transcript.items(), profile, chosen, progress)
+    transcript.apply(aligning(transcript, result, transcript.channels))
     transcript.apply(joining(transcript, result, name, transcript.ordered_speakers()))
     if args.profile:
         old = transcript.properties.get(profiles.PROPERTY)

@@ -96,8 +96,7 @@ def test_bulk_vote_and_typing_and_then_taking_the_result(three, compare):
 
 def test_blind_hides_the_names_and_a_key_takes_what_its_column_shows(three, compare):
     app, paths = three
-    compare(app, *paths, keys=["Alt+L"])
-    app.qtbot.waitUntil(lambda: app.editor.adjudication.comparison.setup.blind)
+    compare(app, *paths, keys=["Tab", "Space"])
     assert (
         app.space.comparison.headings == [f"{n}  (hidden)" for n in (1, 2, 3)]
         and not app.space.lanes.rows.speakers

@@ -15,7 +15,7 @@ from .axis import HEADER_WIDTH, Axis
 from .coverage import Coverage
 from .headers import paint_channel_header, paint_speaker_header
 from .layout import ChannelRow, Layout, SpeakerRow
-from .waveform import draw_confidence, waveform_image
+from .waveform import draw_confidence, draw_findings, waveform_image
 
 MOST_SEGMENTS = 200
 """With more than this on the screen they are a few pixels wide, and are drawn as strips."""
@@ -93,6 +93,9 @@ class LanePainter:
                 image = waveform_image(view.recording, number, fine, height, scale, heard)
             if curve:
                 draw_confidence(image, curve, fine)
+            draw_findings(
+                image, [f for own in view.findings.values() for f in own if f.channel == number], fine
+            )
             self._sound[number] = made_for, image
         painter.drawImage(box, self._sound[number][1])
 

@@ -6,10 +6,10 @@ from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from ...audio.recording import Recording
-from ...core.proposal import Curve
+from ...core.proposal import Curve, Finding
 from ...core.time import SECOND
 from ..theme import colours, tint
-from .axis import Axis
+from .axis import HEADER_WIDTH, Axis
 
 
 def indexed_image(pixels: NDArray[np.uint8], table: list[int]) -> QImage:
@@ -40,6 +40,22 @@ def draw_confidence(image: QImage, curve: Curve, axis: Axis) -> None:
         with QPainter(image) as painter:
             painter.setPen(colours().warning)
             painter.drawPolyline(_polygon(np.arange(len(edges)), heights))
+
+
+def draw_findings(image: QImage, findings: list[Finding], axis: Axis) -> None:
+    """A bar along the top for each, named where there is room."""
+    visible = [f for f in findings if f.span[1] >= axis.start and f.span[0] <= axis.end]
+    if not visible:
+        return
+    with QPainter(image) as painter:
+        painter.setPen(colours().playhead)
+        free_from = 0
+        for finding in visible:
+            left, right = (axis.x(time) - HEADER_WIDTH for time in finding.span)
+            painter.fillRect(left, 0, max(2, right - left), 4, colours().playhead)
+            if max(0, left) >= free_from:
+                painter.drawText(max(0, left), 4 + painter.fontMetrics().ascent(), finding.label)
+                free_from = max(0, left) + painter.fontMetrics().horizontalAdvance(finding.label) + 30
 
 
 def _polygon(x: np.ndarray, y: np.ndarray) -> QPolygonF:
