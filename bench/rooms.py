@@ -47,13 +47,13 @@ SCENES = [
 ]
 
 
-def meeting(data: Path, seed: int, seconds: int = 90) -> Path:
-    """The seed also chooses the scene."""
+def meeting(data: Path, seed: int, seconds: int = 90, scene: Scene | None = None) -> Path:
+    """Without a scene, the seed chooses one."""
     folder = FOLDER / "rooms" / f"room{seed}-{seconds}s"
     if (folder / "reference.rttm").exists():
         return folder
     folder.mkdir(parents=True, exist_ok=True)
-    random, scene = np.random.default_rng(seed), SCENES[seed % len(SCENES)]
+    random, scene = np.random.default_rng(seed), scene or SCENES[seed % len(SCENES)]
     talkers = [*range(scene.worn - scene.silent), *range(scene.worn, scene.worn + scene.unmiked)]
     voices, turns = _conversation(data, random, len(talkers), seconds * RATE)
     responses = _responses(random, scene)

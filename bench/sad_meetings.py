@@ -13,6 +13,7 @@ import rooms
 import silero
 import soundfile
 from inputs import FOLDER, RATE
+from scipy.ndimage import uniform_filter1d
 
 from turnscribe.core.intervals import Span
 from turnscribe.core.sad_score import SadErrors, sad_errors
@@ -40,11 +41,10 @@ def peers(worn: list[Path]) -> dict[str, Speech]:
     audio = np.stack([soundfile.read(path, dtype="float32")[0] for path in worn])
     speaking = np.stack([silero.probability(samples, RATE) > 0.5 for samples in audio])
     frames = np.pad(audio, [(0, 0), (0, -audio.shape[1] % silero.STEP)]).reshape(len(worn), -1, silero.STEP)
-    level = 10 * np.log10(np.square(frames).mean(axis=2) + 1e-12)
-    # Levels count from each microphone's noise floor, or unequal gains would decide.
-    above = level - np.percentile(level, 10, axis=1, keepdims=True)
-    gates = {"Silero": True, "gated, raw levels": level > level.max(axis=0) - GATE}
-    gates["gated, above noise"] = above > above.max(axis=0) - GATE
+    # The best of many gates tried: levels over 0.2 s, counted from each microphone's noise floor.
+    level = 10 * np.log10(uniform_filter1d(np.square(frames).mean(axis=2), 7).clip(1e-12))
+    above = level - np.percentile(level, 5, axis=1, keepdims=True)
+    gates = {"Silero": True, "Silero with a level gate": above > above.max(axis=0) - GATE}
     return {name: [silero.spans_of(row) for row in speaking & gate] for name, gate in gates.items()}
 
 

@@ -1,4 +1,4 @@
-"""The power of several channels in frequency bands, every 20 ms, kept on disk so that length costs no memory."""
+"""The power of several channels in bands, every 20 ms. It is kept on disk, so length costs no memory."""
 
 import os
 import tempfile
@@ -32,6 +32,12 @@ def decibels(power: np.ndarray) -> np.ndarray:
     return 10 * np.log10(power + QUIETEST)
 
 
+def shifted(values: np.ndarray, steps: int, fill: float) -> np.ndarray:
+    """As many values, `steps` later."""
+    padded = np.pad(values, abs(steps), constant_values=fill)
+    return padded[abs(steps) - steps :][: len(values)]
+
+
 def in_chunks(count: int, work: Callable[[int, int], T], progress: Progress) -> Iterator[T]:
     """What `work(first, last)` gives for each chunk of `count` steps, in order, using several cores."""
     firsts = range(0, count, CHUNK)
@@ -54,24 +60,35 @@ class Bands:
         self.count = max(1, -(-max(each.time_of(each.file.frames) for each in self._sources) // STEP))
         # Only a band that every channel has can be compared.
         slowest = min(source.file.rate for source in self._sources)
-        self._edges = _EDGES[: max(2, int(np.sum(_EDGES * _BIN < slowest / 2)))]
+        self._edges = _EDGES[: max(2, int(np.searchsorted(_EDGES * _BIN, slowest / 2)))]
         self.width = len(self._edges) - 1
         self.level = np.zeros((len(self._sources), self.count), np.float16)
         """Decibels in all bands together."""
         self.voicing = np.zeros(self.level.shape, np.float16)
         """Near 0.15 for noise, and from 0.3 to 0.7 for a vowel."""
+        self.delays = np.zeros(len(self._sources), int)
+        """Steps by which each row's channel is later than the row."""
         recording.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._file, self._lock = tempfile.TemporaryFile(dir=recording.cache), threading.Lock()  # noqa: SIM115
         for power in in_chunks(self.count, self._measure, progress):
             self._file.write(power.data)
 
+    def advance(self, delays: np.ndarray) -> None:
+        """Moves each row earlier by its number of steps, which may be negative."""
+        self.delays = delays
+        for row in np.flatnonzero(delays):
+            self.level[row] = shifted(self.level[row], -delays[row], 10 * np.log10(QUIETEST))
+            self.voicing[row] = shifted(self.voicing[row], -delays[row], 0)
+
     def read(self, first: int, last: int) -> np.ndarray:
         """Power by step, row and band. Steps outside the recording are silent."""
-        power = np.zeros((last - first, len(self._sources), self.width), np.float32)
+        begin, end = first + self.delays.min(), last + self.delays.max()
+        power = np.zeros((end - begin, len(self._sources), self.width), np.float32)
         with self._lock:
-            self._file.seek(max(first, 0) * power[0].nbytes)
-            self._file.readinto(power[max(-first, 0) :].data)
-        return power + QUIETEST
+            self._file.seek(max(begin, 0) * power[0].nbytes)
+            self._file.readinto(power[max(-begin, 0) :].reshape(-1).data)
+        rows = [power[at : at + last - first, row] for row, at in enumerate(first + self.delays - begin)]
+        return np.stack(rows, axis=1) + QUIETEST
 
     def close(self) -> None:
         self._file.close()

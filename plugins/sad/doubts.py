@@ -29,6 +29,8 @@ class Claim(NamedTuple):
     channel: int
     probability: np.ndarray
     voicing: np.ndarray
+    delay: int
+    """Steps by which the channel's audio is later than these."""
 
 
 class _Doubt(NamedTuple):
@@ -57,7 +59,7 @@ def strike_out(claims: list[Claim], recording: Recording, detect: Detector, prog
     def stream() -> Iterator[np.ndarray]:
         for done, doubt in enumerate(doubts):
             progress(done / len(doubts))
-            first, last = doubt.excerpt
+            first, last = (step + claims[doubt.claim].delay for step in doubt.excerpt)
             blocks = blocks_16k(recording, claims[doubt.claim].channel, (first * STEP, last * STEP))
             samples = np.resize(np.concatenate(list(blocks)), (last - first) * _FRAMES * HOP)
             samples -= samples.mean()

@@ -1,14 +1,13 @@
 """From a recording's channels to who speaks when. docs/crosstalk.md describes the steps."""
 
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
 
-from ..api import FRAME, Curve, Levels, Progress, Recording, Span, read_levels
-from ..dsp.bands import STEP, Bands
+from ..api import FRAME, Curve, Levels, Progress, Recording, Span, intervals, read_levels
+from ..dsp.bands import STEP, Bands, shifted
 from ..dsp.stream import blocks_16k
 from . import own_voice
 from .doubts import Claim, Detector, strike_out
@@ -17,7 +16,7 @@ from .rooms import find_rooms
 from .spans import Shape, speech_spans
 from .wearers import Room, survey
 
-_CURVE_FRAMES = 4
+_FRAMES, _CURVE_FRAMES = STEP // FRAME, 4
 
 
 class Role(StrEnum):
@@ -51,7 +50,8 @@ class Listener:
         """A finding for each channel, by id."""
         with closing(Bands(self.recording, self.channels, _part(progress, 0, 0.3))) as bands:
             layout = find_rooms(bands)
-            nothing = np.zeros(bands.count * STEP // FRAME, np.float16)
+            bands.advance(layout.delays)
+            nothing = np.zeros(bands.count * _FRAMES, np.float16)
             found = {channel: Finding(Role.DISTANT, _curve(channel, nothing)) for channel in self.channels}
             for row in layout.dead:
                 found[self.channels[row]].role = Role.DEAD
@@ -69,14 +69,17 @@ class Listener:
         return found
 
     def _alone(self, channel: int, progress: Progress) -> Finding:
-        source = self.recording.source(channel)
-        span = (0, max(0, source.time_of(source.file.frames)) if source else 0)
+        span = self._extent(channel)
         probability = self.detect(blocks_16k(self.recording, channel, span, _part(progress, 0, 0.9)))
         levels = read_levels(self.recording, [channel], span, _part(progress, 0.9, 0.1))[channel]
-        return Finding(Role.ALONE, _curve(channel, probability), self._spans(channel, probability, levels))
+        speech = [
+            on for each in speech_spans(probability, levels, self.shape) for on in self._on(channel, each)
+        ]
+        return Finding(Role.ALONE, _curve(channel, probability), speech)
 
     def _together(self, bands: Bands, room: Room, progress: Progress) -> dict[int, Finding]:
         channels = [self.channels[row] for row in room.rows]
+        delays = bands.delays[room.rows].tolist()
         evidence = own_voice.weigh(bands, room, _part(progress, 0, 0.5))
         speech = {mic: own_voice.speaking(evidence, mic).astype(np.float16) for mic in room.wearers}
         stranger = own_voice.stranger(bands, room, evidence, speech)
@@ -85,34 +88,36 @@ class Listener:
         witness = int(np.argmin(room.closeness))
         if self.has_model:
             claims = [
-                Claim(channels[mic], probability, bands.voicing[room.rows[mic]])
+                Claim(channels[mic], probability, bands.voicing[room.rows[mic]], delays[mic])
                 for mic, probability in [*speech.items(), (witness, stranger)]
             ]
             strike_out(claims, self.recording, self.detect, _part(progress, 0.5, 0.4))
 
-        def on_frames(mic: int, probability: np.ndarray) -> tuple[np.ndarray, list[Span]]:
+        def spans_of(mic: int, probability: np.ndarray) -> list[Span]:
             progress(0.9 + 0.1 * mic / len(channels))
-            levels = Levels(0, bands.level[room.rows[mic]].astype(np.float32).repeat(STEP // FRAME))
-            probability = probability.repeat(STEP // FRAME)
-            return probability, self._spans(channels[mic], probability, levels)
+            levels = Levels(0, bands.level[room.rows[mic]].astype(np.float32).repeat(_FRAMES))
+            return speech_spans(probability.repeat(_FRAMES), levels, self.shape)
 
-        found: dict[int, Finding] = {}
-        turns: dict[int | None, list[Span]] = {None: on_frames(witness, stranger)[1]}
-        for mic in room.wearers:
-            probability, spans = on_frames(mic, speech.pop(mic))
-            if spans:
-                turns[mic] = spans
-                found[mic] = Finding(Role.WORN, _curve(channels[mic], probability), spans)
+        turns: dict[int | None, list[Span]] = {None: spans_of(witness, stranger)}
+        turns |= {mic: spans for mic in speech if (spans := spans_of(mic, speech[mic]))}
+        found = {}
         for mic, heard in overheard(bands, room, turns, channels).items():
-            found[mic].overheard = heard
-        return {channels[mic]: finding for mic, finding in found.items()}
+            channel, delay = channels[mic], delays[mic]
+            found[channel] = Finding(
+                Role.WORN,
+                _curve(channel, shifted(speech[mic], delay, 0).repeat(_FRAMES)),
+                [span for each in turns[mic] for span in self._on(channel, each, delay)],
+                [each._replace(span=span) for each in heard for span in self._on(channel, each.span, delay)],
+            )
+        return found
 
-    def _spans(self, channel: int, probability: np.ndarray, levels: Levels) -> list[Span]:
-        """No span runs past the end of its own audio."""
+    def _on(self, channel: int, span: Span, delay: int = 0) -> list[Span]:
+        """The span in the channel's own time, and within its audio."""
+        return intervals.crop([(span[0] + delay * STEP, span[1] + delay * STEP)], self._extent(channel))
+
+    def _extent(self, channel: int) -> Span:
         source = self.recording.source(channel)
-        end = source.time_of(source.file.frames) if source else 0
-        spans = speech_spans(probability, levels, self.shape)
-        return [(start, min(stop, end)) for start, stop in spans if start < end]
+        return (0, max(0, source.time_of(source.file.frames)) if source else 0)
 
 
 def _curve(channel: int, probability: np.ndarray) -> Curve:
@@ -121,5 +126,5 @@ def _curve(channel: int, probability: np.ndarray) -> Curve:
     )
 
 
-def _part(progress: Progress, start: float, size: float) -> Callable[[float], None]:
+def _part(progress: Progress, start: float, size: float) -> Progress:
     return lambda share: progress(start + size * share)

@@ -11,7 +11,8 @@ from . import bleed
 from .rooms import SILENT
 from .wearers import Room
 
-_MARGIN = 10
+_MARGIN = 100
+"""Steps on each side of a chunk that are its context."""
 _VOWEL_BANDS = 11
 """The bands up to 1550 Hz."""
 _VOWEL, _SOUND, _STRANGER = 4.5, 3.0, 3.5
@@ -59,23 +60,41 @@ def _weigh(bands: Bands, room: Room, weights: np.ndarray, first: int, last: int)
     low = decibels(power[:_VOWEL_BANDS].sum(axis=0) / expected[:_VOWEL_BANDS].sum(axis=0))
     level = bands.level[room.rows, first:last].T - room.heard.diagonal().astype(np.float32)
     voicing = _mean(bands.voicing[room.rows, first:last].T.astype(np.float32), 3)
-    distant = _SHARED * _shared_excess(room, excess, level)
+    live = bands.level[room.rows, first:last].T > SILENT
+    foreign = np.maximum(_SHARED * _shared_excess(room, excess, level, live), _drift(room, excess, level))
+    # A soft word is believed only while another microphone could have shown it to be from afar.
+    softest = 0.45 * room.closeness + 6 * (live.sum(axis=1, keepdims=True) > 1)
     # A vowel must pass every test. Each is scaled so that 1 is a clear pass.
     tests = [
-        (np.minimum(excess, low) - distant - _VOWEL) / 4,
+        (np.minimum(excess, low) - foreign - _VOWEL) / 4,
         (voicing - _VOICED) / 0.06,
-        (level + 6 + 0.45 * room.closeness) / 5,
+        (level + softest) / 5,
     ]
     vowel = _mean(np.clip(np.min(tests, axis=0), -1, 1), 5)
-    return [100 * vowel, (excess - distant > _SOUND) & (level > -_RANGE), excess.clip(-100, 100).round()]
+    return [100 * vowel, (excess - foreign > _SOUND) & (level > -_RANGE), excess.clip(-100, 100).round()]
 
 
-def _shared_excess(room: Room, excess: np.ndarray, level: np.ndarray) -> np.ndarray:
+def _drift(room: Room, excess: np.ndarray, level: np.ndarray) -> np.ndarray:
+    """How much stronger than was learnt the bleed is just now. People move, and gains get turned up."""
+    drift = np.zeros_like(excess)
+    loudest = moving(np.maximum, level[:, room.wearers], 41).argmax(axis=1)
+    for number, source in enumerate(room.wearers):
+        turn = loudest == number
+        for mic in set(range(len(room.rows))) - {source}:
+            ahead = level[:, source] - level[:, mic] if mic in room.wearers else np.inf
+            sample = np.sort(excess[turn & (level[:, source] > -15) & (ahead > 3), mic])
+            if len(sample) >= 25:
+                drift[turn, mic] = np.clip(sample[len(sample) // 3], 0, 12)
+    return drift
+
+
+def _shared_excess(room: Room, excess: np.ndarray, level: np.ndarray, live: np.ndarray) -> np.ndarray:
     """For each microphone, the excess that most others have too. A wearer's voice leaves none there."""
     count = len(room.rows)
-    rank = (count - 2) // 3
-    order = np.sort(excess, axis=1)
-    others = np.where(excess > order[:, [rank]], order[:, [rank]], order[:, [rank + 1]])
+    rank = np.maximum(live.sum(axis=1, keepdims=True) - 2, 0) // 3
+    order = np.sort(np.where(live, excess, np.inf), axis=1)
+    low, next_up = (np.take_along_axis(order, at, axis=1) for at in (rank, rank + 1))
+    others = np.nan_to_num(np.where(excess > low, low, next_up), posinf=0)
     below = -decibels(_mean(10 ** (level / 10), 9)) / np.maximum(room.closeness, 1)
     far = np.clip((below - 0.1) / 0.2, 0, 1)
     # Two wearers who speak at once both have an excess. With no third microphone only loudness tells.

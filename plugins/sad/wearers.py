@@ -9,7 +9,7 @@ from .rooms import SILENT
 
 CELL = 10
 """Steps in a cell, which is about a syllable."""
-VOICED = 0.24
+_VOICED = 0.24
 _CLOSE = 5.5
 """Decibels. A distant microphone's closeness is near 0, a lapel's near 12 and a headset's near 24."""
 _DISTINCT = 8.0
@@ -43,24 +43,36 @@ def survey(bands: Bands, rows: list[int]) -> Room:
     above = np.maximum(level - floor[:, None], 0)
     # Differences between microphones depend on where a sound is, and gains only shift them.
     others = (above.sum(axis=0) - above) / np.maximum(live.sum(axis=0) - 1, 1)
-    shared = live.sum(axis=0) > 1
-    solos = np.stack(list(map(_solos, above - others, shared & (voicing > VOICED) & (above > 6))))
-    heard = np.array(
-        [[_quantile(each[solo & on], 0.5) for each, on in zip(level, live, strict=True)] for solo in solos]
-    )
-    heard = np.maximum(heard, floor)
-    wearers = [n for n in range(len(rows)) if solos[n].any()]
-    closeness = np.zeros(len(rows))
-    for n in wearers:
-        # Echoes blur the harmonics, so a voice is cleanest on its own microphone.
-        cleaner = voicing[n, solos[n]].mean() - np.delete(voicing, n, axis=0)[:, solos[n]].mean()
-        closeness[n] = _closeness(n, wearers, heard, floor) + np.clip(20 * cleaner - 1, -1, 2)
-    kept: list[int] = []
-    for n in sorted(wearers, key=lambda n: -closeness[n]):
-        shifts = [heard[n, n] - heard[n, other] + heard[other, other] - heard[other, n] for other in kept]
-        if closeness[n] >= _CLOSE and min(shifts, default=_DISTINCT) >= _DISTINCT:
-            kept.append(n)
-    return Room(rows, sorted(kept), level, floor, solos, heard, closeness)
+    voiced = (live.sum(axis=0) > 1) & (voicing > _VOICED) & (above > 6)
+
+    def judged(solos: np.ndarray) -> Room:
+        heard = [
+            [_quantile(row[solo & on], 0.5) for row, on in zip(level, live, strict=True)] for solo in solos
+        ]
+        room = Room(rows, [], level, floor, solos, np.maximum(heard, floor), np.zeros(len(rows)))
+        for mic in np.flatnonzero(solos.any(axis=1)):
+            # Echoes blur the harmonics, so a voice is cleanest on its own microphone.
+            cleaner = voicing[mic, solos[mic]].mean() - np.delete(voicing[:, solos[mic]], mic, axis=0).mean()
+            room.closeness[mic] = _closeness(room, mic) + np.clip(20 * cleaner - 1, -1, 2)
+        return room
+
+    # The very best cells may be a laugh, but they are all that someone who says little has.
+    broad, narrow = (judged(_solos(above - others, voiced, share)) for share in (0.02, 0))
+    terse = (broad.closeness < 0.6 * narrow.closeness) & (narrow.closeness > _CLOSE + 2)
+    room = judged(np.where(terse[:, None], narrow.solos, broad.solos))
+    return room._replace(wearers=_wearers(room))
+
+
+def _wearers(room: Room) -> list[int]:
+    """Those close to a voice. Of two that are close to the same voice, the closer."""
+    heard, kept = room.heard, []
+    for mic in np.argsort(-room.closeness).tolist():
+        shifts = [
+            heard[mic, mic] - heard[mic, other] + heard[other, other] - heard[other, mic] for other in kept
+        ]
+        if room.closeness[mic] >= _CLOSE and min(shifts, default=_DISTINCT) >= _DISTINCT:
+            kept.append(mic)
+    return sorted(kept)
 
 
 def _cells(bands: Bands, row: int) -> np.ndarray:
@@ -75,24 +87,25 @@ def _quantile(levels: np.ndarray, share: float) -> float:
     return float(np.quantile(levels, share)) if len(levels) else SILENT
 
 
-def _solos(lead: np.ndarray, voiced: np.ndarray) -> np.ndarray:
-    if not voiced.any():
-        return voiced
-    # The very best may be a cough, or a knock on the microphone.
-    best = np.sort(lead[voiced])[-max(3, voiced.sum() // 400) :][0]
-    return voiced & (lead > best - 5)
+def _solos(lead: np.ndarray, voiced: np.ndarray, share: float) -> np.ndarray:
+    """For each microphone, the voiced cells whose lead comes near that of its best `share`."""
+    best = [
+        np.sort(row[cells])[-max(2, int(share * cells.sum())) :][0] if cells.any() else np.inf
+        for row, cells in zip(lead, voiced, strict=True)
+    ]
+    return voiced & (lead > np.array(best)[:, None] - 4)
 
 
-def _closeness(n: int, voices: list[int], heard: np.ndarray, floor: np.ndarray) -> float:
+def _closeness(room: Room, mic: int) -> float:
     """Each of three measures can be fooled, by a soft voice or a noisy microphone, but seldom all."""
-    others = [other for other in range(len(floor)) if other != n]
-    above = heard[n] - floor
-    clearer = float(np.mean(above[n] - above[others]))
+    others = [other for other in range(len(room.rows)) if other != mic]
+    above = room.heard[mic] - room.floor
+    clearer = float(np.mean(above[mic] - above[others]))
     louder, nearer = [], []
-    for other in set(voices) - {n}:
-        difference = heard[n] - heard[other]
+    for other in (other for other in others if room.solos[other].any()):
+        difference = room.heard[mic] - room.heard[other]
         # Third microphones tell how much louder the one voice is than the other.
         thirds = [difference[third] for third in others if third != other]
-        louder.append(difference[n])
-        nearer.append(difference[n] - np.median(thirds or [0]))
+        louder.append(difference[mic])
+        nearer.append(difference[mic] - np.median(thirds or [0]))
     return float(0.4 * clearer + 0.2 * np.mean(louder) + 0.4 * np.mean(nearer)) if louder else clearer
