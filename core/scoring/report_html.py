@@ -22,7 +22,7 @@ body { background: var(--paper); color: var(--ink); font: 15px/1.45 system-ui, s
 h1 { margin-bottom: .2em } h2 { font-size: 1.15em; margin: 1.8em 0 .4em }
 h3 { font-size: 1em; margin-bottom: 0 }
 p, summary { color: var(--faint); margin: .3em 0 }
-.table { overflow: auto; max-height: 32em }
+.table { overflow: auto; max-height: 46em }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { padding: .25em .8em; text-align: right; border-bottom: 1px solid var(--rule) }
 th { position: sticky; top: 0; background: var(--paper); color: var(--faint); font-weight: 600 }

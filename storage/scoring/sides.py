@@ -1,5 +1,6 @@
 """Reads a reference or a hypothesis: a file, a folder of files, or the transcript that is open."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from ...core.transcript import Transcript
 from ...formats import registry
 from ...formats.errors import FormatError
 from ...formats.shared.channels import AUDIO_SUFFIXES
-from ..exchange import main_file, read_transcript
+from ..exchange import main_file, source_at
 from ..outgoing import _Profiles
 from ..profiles import PROPERTY
 
+_NIST = (".rttm", ".stm", ".ctm")
 _NOT_TRANSCRIPTS = (".uem", ".glm", ".ecf.xml", ".kwlist.xml", ".html", ".toml", ".md")
 # Any kind of file may have these, so one that cannot be read is probably no transcript.
 _VAGUE = (".txt", ".json", ".xml", ".tsv", ".csv")
@@ -82,10 +84,15 @@ def is_folder(side: Side) -> bool:
 
 
 def _transcript(path: Path) -> Transcript:
-    format, transcript = read_transcript(path)
+    source = source_at(path)
+    # Trying every format takes longer than scoring does, so NIST's own are first taken at their suffix.
+    suffix = path.suffix.lower()
+    format = import_module(f"...formats{suffix}", __package__).FORMAT if suffix in _NIST else None
+    if not (format and format.recognise(source)):
+        format = registry.recognise(source)
     if format.name == "uem":
         raise FormatError("this is a UEM, which lists the time to score, not speech", file=str(path))
-    return transcript
+    return format.read_source(source)
 
 
 def _listed(folder: Path) -> list[Path]:

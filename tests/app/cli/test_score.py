@@ -44,9 +44,9 @@ def test_words(files, score):
     assert [(row["speaker"], row["words"]) for row in found["by_speaker"]] == [("Ann", 3), ("Ben", 1)]
     assert found["confusions"] == [{"reference": "left", "hypothesis": "loft", "count": 1}]
     assert score("cer", "r.stm", "h.stm")["words"] == 12
-    assert score("cpwer", "r.stm", "h.stm")["wer"] == 100
+    assert score("cpwer", "r.stm", "h.stm")["wer"] == 125
     assert score("agreement", "r.stm", "r.stm")["word_disagreement"] == 0
-    files({"g.glm": ";; rules\nloft => left / [ ] __ [ ]\n"})
+    files({"g.glm": ";; rules\nLOFT => LEFT / [ ] __ [ ]\n"})
     assert score("wer", "r.stm", "h.stm", "--glm", "g.glm")["substitutions"] == 0
 
 
@@ -133,6 +133,15 @@ def test_redacted_words_are_in_no_report(files, score, tmp_path, metric, sides):
         "utf-8"
     )
     assert "uimby" not in shown.lower()
+
+
+def test_errors_in_a_long_segment_are_placed_by_word_times(files, score, tmp_path):
+    words = [f"w{n}" for n in range(60)]
+    files({"r.stm": f"a 1 A 0 60 {' '.join(words)}\n"})
+    files({"h.ctm": "".join(f"a 1 {n} 1 {'oops' if n == 40 else word}\n" for n, word in enumerate(words))})
+    score("wer", "r.stm", "h.ctm", "--html", "out.html")
+    cells = html.fromstring((tmp_path / "out.html").read_bytes()).xpath("//details//td/text()")
+    assert cells == ["0:39.000", "0:42.000", "substitution", "A", "w40 → oops"]
 
 
 def test_keywords_on_nists_sample(data, score, tmp_path):
