@@ -16,6 +16,7 @@ from ..core.text import with_text
 from ..core.time import Time
 from ..storage.curves import kept_curves
 from ..storage.document import Document
+from ..storage.linking import is_linked
 from ..widgets.view_state import ViewState
 from ..widgets.workspace import Workspace
 from .activity import Activity, without_activity
@@ -50,6 +51,9 @@ class Editor(QObject):
         self.adjudication = Adjudication(self)
         self._reported: set[str] = set()
         self.view.curves = kept_curves(self.transcript.channels.values())
+        self._missing = {
+            channel.path for channel in self.transcript.channels.values() if not is_linked(channel)
+        }
         self._drawing = 0
         self._typed: tuple[Segment, Segment] | None = None
         self._watch = QTimer(self)
@@ -249,7 +253,9 @@ class Editor(QObject):
         if self._drawing:
             self.view.audio_changed.emit()
         no_sound = f"No sound. {self.player.problem}" if self.player.problem else ""
-        problems = {no_sound, self.document.journal_problem, *self.view.recording.problems.values()} - {""}
+        # Audio that was missing from the start has had its banner, with the offer to relink it.
+        faults = [fault for path, fault in self.view.recording.problems.items() if path not in self._missing]
+        problems = {no_sound, self.document.journal_problem, *faults} - {""}
         for problem in sorted(problems - self._reported):
             self.window.banners.say(problem, problem=True)
         for problem in self._reported - problems:

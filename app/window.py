@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PyQt6.QtCore import QByteArray
-from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from ..audio.output import Output
@@ -16,6 +16,7 @@ from ..widgets.workspace import column
 from .actions.file import drop_files
 from .editor import Editor
 from .jobs import Jobs
+from .latin_keys import as_latin
 from .menus import Menus
 from .opening import close_document, open_paths
 from .status_bar import StatusBar
@@ -130,6 +131,18 @@ class MainWindow(QMainWindow):
         title = f"{'• ' if document.dirty else ''}{document.title} — " if document else ""
         self.setWindowTitle(f"{title}Turnscribe")
         self.status.show_progress()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Gets only the keys that no command and no widget wanted."""
+        if (latin := as_latin(event)) is None:
+            event.ignore()
+            return
+        key = QKeySequence(latin.keyCombination()).toString()
+        name = next((name for name, keys in self.menus.keys.items() if key in keys), None)
+        if name and name != "select_all":
+            self.run(name)
+        else:
+            QApplication.sendEvent(self.focusWidget(), latin)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_files(event):

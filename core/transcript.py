@@ -41,9 +41,12 @@ class Transcript:
         for number in sorted(set(map(attrgetter("channel"), self.segments))):
             self.channels.setdefault(number, Channel(number, index=number))
         numbers = self.free_numbers()
-        for speaker in self.speakers.values():
-            if not speaker.number:
-                self.speakers[speaker.name] = replace(speaker, number=next(numbers))
+        # Someone called speaker2 is looked for under the key 2, whoever speaks first.
+        unnumbered = [speaker for speaker in self.speakers.values() if not speaker.number]
+        if len(unnumbered) <= 9 and len({speaker.name[:-1] for speaker in unnumbered}) == 1:
+            unnumbered.sort(key=attrgetter("name"))
+        for speaker in unnumbered:
+            self.speakers[speaker.name] = replace(speaker, number=next(numbers))
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "Transcript":

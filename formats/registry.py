@@ -42,8 +42,8 @@ BUILT_IN = (
     "uem",
     "safet",
     "lab",
-    "audacity",
     "readable_text",
+    "audacity",
     "readable_html",
 )
 

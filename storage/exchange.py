@@ -17,6 +17,8 @@ from ..formats.tiers import Role
 from .atomic import SaveError, write_atomically, write_together
 from .outgoing import prepared
 
+PRIVATE = ("document.", "adjudication.")
+"""Properties that belong to one working file. Compared versions may hold what the transcript redacts."""
 _KALDI_FILES = ("segments", "utt2spk", "wav.scp", "text")
 _OPTIONAL_KALDI_FILES = {"spk2gender", "reco2dur"}
 
@@ -64,7 +66,7 @@ def export(
     ready = Transcript.of(
         _seen_from(folder, item, audio_folder) if isinstance(item, Channel) else item
         for item in transcript.items()
-        if not (isinstance(item, Property) and item.name.startswith("document."))
+        if not (isinstance(item, Property) and item.name.startswith(PRIVATE))
     )
     if format.write:
         data = format.write(ready)

@@ -5,6 +5,7 @@ from pathlib import Path
 from ..core.edit import Edit
 from ..core.model import Channel, Property, Segment, Speaker, replace
 from ..core.transcript import Transcript
+from .exchange import PRIVATE
 from .linking import home_microphones, is_linked
 from .recordings import choose, joining, only, onto, recordings_of
 
@@ -32,7 +33,7 @@ def fitted(transcript: Transcript, other: Transcript, wanted: list[str] | None =
         else item
         for item in items
         if not (isinstance(item, Channel) and item.id in by_order)
-        and not (isinstance(item, Property) and item.name.startswith("document."))
+        and not (isinstance(item, Property) and item.name.startswith(PRIVATE))
     ]
     result = Transcript.of([*ours, *moved])
     result.apply(home_microphones(result))

@@ -1,8 +1,6 @@
 """Writes a release's audio, transcripts, tables and checksums. It appears whole or not at all."""
 
-import csv
 import hashlib
-import io
 import os
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -14,7 +12,6 @@ from ..core.intervals import crop, total
 from ..core.model import Kind, Segment, replace
 from ..core.progress import Progress, no_progress
 from ..core.redaction import is_timed_span
-from ..core.text import clean
 from ..core.time import Time, to_seconds
 from ..core.transcript import Transcript
 from ..formats import safet
@@ -23,6 +20,7 @@ from .atomic import cause
 from .release_names import ReleaseError
 from .release_plan import Entry, HasErrors, Plan
 from .session import open_recording
+from .spreadsheet import table
 
 CHECKSUMS = "SHA256SUMS"
 # SAFE-T's rows tell only the wearer's sounds from those of the background.
@@ -136,15 +134,3 @@ def _speaker_rows(entries: list[Entry]) -> Iterable[Sequence[object]]:
 
 def _seconds(time: Time) -> str:
     return f"{to_seconds(time):.3f}"
-
-
-def table(rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode(errors="replace")
-
-
-def _cell(value: object) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    text = clean(str(value)).strip()
-    return f"'{text}" if text.startswith(tuple("=+-@＝＋－＠")) else text

@@ -2,7 +2,7 @@
 
 from PyQt6.QtCore import QEvent, QObject, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
-from PyQt6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QPushButton, QWidget
+from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from ..core.search import Search
 from .labels import plain_label
@@ -17,24 +17,21 @@ class FindBar(QWidget):
         self.wanted, self.replacement = QLineEdit(), QLineEdit()
         self.wanted.setPlaceholderText("Find")
         self.replacement.setPlaceholderText("Replace with")
-        self.match_case, self.whole_words = QCheckBox("Match c&ase"), QCheckBox("&Whole words")
+        self.match_case, self.whole_words = QCheckBox("&Match case"), QCheckBox("&Whole words")
         self.count = plain_label()
         self.count.setMinimumWidth(80)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(8, 4, 8, 4)
-        for widget in (
-            self.wanted,
-            self._button("Previous", "find_previous"),
-            self._button("Next", "find_next"),
-            self.match_case,
-            self.whole_words,
-            self.count,
-            self.replacement,
-            self._button("Replace", "replace_one"),
-            self._button("Replace a&ll", "replace_all"),
-            self._button("Close", "switch_pane"),
-        ):
-            row.addWidget(widget)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(8, 4, 8, 4)
+        grid.setColumnStretch(0, 1)
+        finding = (self._button("Previous", "find_previous"), self._button("Next", "find_next"))
+        replacing = (self._button("Replace", "replace_one"), self._button("Replace all", "replace_all"))
+        rows = (
+            (self.wanted, *finding, self.match_case, self._button("Close", "switch_pane")),
+            (self.replacement, *replacing, self.whole_words, self.count),
+        )
+        for row, widgets in enumerate(rows):
+            for column, widget in enumerate(widgets):
+                grid.addWidget(widget, row, column)
         for field in (self.wanted, self.replacement):
             field.installEventFilter(self)
         for box in (self.match_case, self.whole_words):

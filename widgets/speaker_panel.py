@@ -55,7 +55,7 @@ class SpeakerPanel(QTreeWidget):
                 else ""
             )
             item = self._items[speaker.name] = QTreeWidgetItem(
-                [str(speaker.number), speaker.name, home[-14:]]
+                [str(speaker.number), speaker.name, home if len(home) <= 12 else f"…{home[-11:]}"]
             )
             swatch = QPixmap(10, 10)
             swatch.fill(colours().speaker(transcript, speaker.name))
