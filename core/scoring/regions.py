@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 
 from ..intervals import Span, union
 from ..model import Channel, Kind, Segment
@@ -54,14 +55,14 @@ def listed_regions(listing: Transcript | None, found: Sequence[Pair]) -> list[li
     """For each pair, the regions that a UEM or ECF gives it; None where it is not listed."""
     if listing is None:
         return [None] * len(found)
-    spans: dict[int, list[Span]] = {}
-    for segment in listing.segments:
-        spans.setdefault(segment.channel, []).append(segment.span)
+    spans, by_stem = _indexed(listing)
     listed: list[dict[int, list[Channel]]] = []
     for side in ([p.reference_channels for p in found], [p.hypothesis_channels for p in found]):
         own = Transcript(channels=[channel for channels in side for channel in channels])
+        stems = dict.fromkeys(map(_stem, own.channels.values()))
+        near = Transcript(channels=[channel for stem in stems for channel in by_stem.get(stem, ())])
         # Names must match, or one recording's regions would be laid over every other file of a folder.
-        groups = recording_pairs(own, listing, lone=False)
+        groups = recording_pairs(own, near, lone=False)
         listed.append({channel.id: theirs for ours, theirs in groups for channel in ours})
     regions: list[list[Span] | None] = []
     for pair in found:
@@ -72,6 +73,22 @@ def listed_regions(listing: Transcript | None, found: Sequence[Pair]) -> list[li
         chosen = [c for c in theirs if c.index in indexes or c.extra.get("rttm.channel", "").upper() == "NA"]
         regions.append(union(span for c in chosen for span in spans.get(c.id, ())) if chosen else None)
     return regions
+
+
+@lru_cache(maxsize=1)
+def _indexed(listing: Transcript) -> tuple[dict[int, list[Span]], dict[str, list[Channel]]]:
+    """One listing, which is never edited, serves every file of a folder in turn."""
+    spans: dict[int, list[Span]] = {}
+    by_stem: dict[str, list[Channel]] = {}
+    for segment in listing.segments:
+        spans.setdefault(segment.channel, []).append(segment.span)
+    for channel in listing.channels.values():
+        by_stem.setdefault(_stem(channel), []).append(channel)
+    return spans, by_stem
+
+
+def _stem(channel: Channel) -> str:
+    return channel.recording.casefold().partition(".")[0]
 
 
 def annotated_extent(pair: Pair) -> list[Span]:
