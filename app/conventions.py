@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache, partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject
@@ -10,7 +11,7 @@ from ..core.checks import segment_findings, text_flaws
 from ..core.edit import Edit
 from ..core.errors import TurnscribeError
 from ..core.markup import Part, tokenize
-from ..core.model import Property
+from ..core.model import Item, Property
 from ..core.profile import Meaning
 from ..core.proposal import SUGGESTED
 from ..core.spelling import Speller
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
 
 HINT_AFTER_LISTENS = 3
 _NAMING = (Meaning.NAME, Meaning.ACRONYM, Meaning.LETTERS)
+
+
+def _names_profile(item: Item) -> bool:
+    return isinstance(item, Property) and item.name == profiles.PROPERTY
 
 
 class Conventions(QObject):
@@ -62,10 +67,18 @@ class Conventions(QObject):
             window.jobs.start("Reading the dictionary", lambda _: work(), self.use_speller, owner=editor)
         editor.show_mode(editor.mode)
 
-    def record(self) -> None:
-        """Names the profile in the transcript, so that whoever opens it next reads the markup alike."""
-        if profiles.PROPERTY not in self._editor.transcript.properties:
-            self._editor.transcript.apply(Edit(added=(Property(profiles.PROPERTY, self.name),)))
+    def keeping_profile(self, edit: Edit) -> Edit:
+        """Names the profile in the transcript, so that whoever opens it next reads the markup alike.
+
+        That is done outside the history, so an edit may change the name, but never add or remove it.
+        """
+        transcript = self._editor.transcript
+        if profiles.PROPERTY not in transcript.properties:
+            transcript.apply(Edit(added=(Property(profiles.PROPERTY, self.name),)))
+        named = list(filter(_names_profile, edit.added))
+        change = Edit.between([transcript.properties[profiles.PROPERTY]], named) if named else Edit()
+        removed, added = (filterfalse(_names_profile, items) for items in (edit.removed, edit.added))
+        return Edit((*change.removed, *removed), (*change.added, *added))
 
     def use_speller(self, speller: Speller | None) -> None:
         """Also call this after the speller has learnt a word."""
@@ -91,10 +104,7 @@ class Conventions(QObject):
         return tuple(marks)
 
     def _follow_edit(self, edit: Edit) -> None:
-        if any(
-            isinstance(item, Property) and item.name == profiles.PROPERTY and item.value != self.name
-            for item in edit.added
-        ):
+        if any(map(_names_profile, edit.removed)):
             self.load()
         if self._names is not None:
             self._names.subtract(

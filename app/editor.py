@@ -134,7 +134,7 @@ class Editor(QObject):
     def do(self, title: str, edit: Edit, gesture: Hashable = None) -> None:
         self.check_writable()
         if edit := without_activity(edit):
-            self.document.history.do(title, edit, gesture)
+            self.document.history.do(title, self.conventions.keeping_profile(edit), gesture)
             self.activity.notice()
             self.activity.record(self.settings.annotator, at_least=20)
 
@@ -153,9 +153,7 @@ class Editor(QObject):
             ),
             gesture,
         )
-        if edit:
-            self.conventions.record()
-            self.window.banners.clear("empty")
+        self.window.banners.clear("empty")
 
     def retype(self, segment: Segment, text: str, gesture: Hashable = None) -> None:
         # Word times and labels are carried over from before this run of typing. Key by key, a word typed

@@ -49,10 +49,7 @@ def _apply(editor: Editor, tag: Tag) -> None:
 
 
 def _use(editor: Editor, name: str) -> None:
-    editor.check_writable()
-    editor.conventions.record()
-    old = editor.transcript.properties[profiles.PROPERTY]
-    editor.do("change profile", Edit.between([old], [Property(profiles.PROPERTY, name)]))
+    editor.do("change profile", Edit(added=(Property(profiles.PROPERTY, name),)))
     editor.settings.profile = name
     editor.settings.save()
 

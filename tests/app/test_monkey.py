@@ -39,7 +39,7 @@ def content(transcript):
 
 
 @pytest.mark.timeout(120 + STEPS)
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [2, 3])
 def test_nothing_raises_the_rules_hold_and_undo_restores_the_start(meeting, tmp_path, monkeypatch, seed):
     rng = random.Random(seed)
     turns = [said(2 * n, 2 * n + 2.5, "ABC"[n % 3], f"word {WORDS[n]}" * (n % 4 > 0)) for n in range(13)]
