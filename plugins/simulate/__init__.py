@@ -1,0 +1,1 @@
+"""Simulated radio channels with known truth. docs/signals.md describes them."""
