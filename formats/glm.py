@@ -35,7 +35,7 @@ def _parse(text: str) -> Glm:
                 settings[setting[1].lower()] = setting[2][0] in "TtYy"
         else:
             rules.append(Rule(*_fields(line, number), *sides))
-    return Glm(rules, settings.get("case_sensitive", False), settings.get("copy_no_hit", True))
+    return Glm(rules, settings.get("case_sensitive", True), settings.get("copy_no_hit", True))
 
 
 def _fields(line: str, number: int) -> tuple[str, str, str, str]:
@@ -51,6 +51,9 @@ def _fields(line: str, number: int) -> tuple[str, str, str, str]:
 
 def _string(field: str) -> str:
     field = field.strip()
+    if field.startswith("[{"):
+        # Published files forget the closing bracket.
+        return field[1:].removesuffix("]")
     return field[1:-1] if len(field) > 1 and field[0] + field[-1] in ("[]", "''") else field
 
 

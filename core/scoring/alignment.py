@@ -1,6 +1,6 @@
 """The cheapest alignment of two networks of words.
 
-Row i, column j of the table is the least cost of reaching word i of the reference and word j of the hypothesis.
+Row i, column j of the table is the least cost of reaching the reference's word i and the hypothesis's word j.
 """
 
 from array import array

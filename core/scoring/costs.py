@@ -22,7 +22,7 @@ class Costs(NamedTuple):
         ]
 
 
-# The second fraction is 0.001 in single precision. sclite adds in single precision, and its rounding breaks ties.
+# The fraction is 0.001 in single precision, in which sclite adds. Its rounding breaks some ties.
 SCLITE = Costs(4, 3, 2, 0.0010000000474974513, "SID", fragments=True)
 EDIT_DISTANCE = Costs(1, 1, 0, 0, "IDS", fragments=False)
 
@@ -38,7 +38,9 @@ class Matches(dict[str, list[int]]):
         self._cut = [word for word in self._places if "-" in word and self._is_fragment(word)]
 
     def __missing__(self, word: str) -> list[int]:
-        if "-" in word and self._is_fragment(word):
+        if word == NOTHING:
+            same = []
+        elif "-" in word and self._is_fragment(word):
             same = [other for other in self._places if _completes(word, other)]
         else:
             same = [bare(word), f"({bare(word)})", *(cut for cut in self._cut if _completes(cut, word))]

@@ -19,7 +19,7 @@ class Rule(NamedTuple):
 
 
 class Glm:
-    def __init__(self, rules: Iterable[Rule], case_sensitive: bool = False, copy: bool = True) -> None:
+    def __init__(self, rules: Iterable[Rule], case_sensitive: bool = True, copy: bool = True) -> None:
         """Without `copy`, characters that no rule matches are dropped."""
         self.rules, self._copy = list(rules), copy
         # A tree of the sources' characters. Under "" are the rules whose source ends there.

@@ -23,11 +23,10 @@ def score_words(reference: Transcript, hypothesis: Transcript, options: WordOpti
     for pair in pairs(reference, hypothesis):
         ours, theirs = our_wording.segments(pair.reference), their_wording.segments(pair.hypothesis)
         ours = ours or [Segment(s.start, s.end, s.speaker, channel=pair.channel) for s in theirs]
-        recording = pair.recording if ours else ""
         for share in shares(ours, theirs, our_wording, their_wording) if ours else ():
-            with naming(recording, share.segments[0]):
+            with naming(pair.recording, share.segments[0]):
                 steps = _aligned(share, our_wording, their_wording)
-            scores += segment_scores(recording, share.segments, steps)
+            scores += segment_scores(pair.recording, share.segments, steps)
     return WordScore.of(scores)
 
 
@@ -59,7 +58,7 @@ def _aligned(share: Share, reference: Wording, hypothesis: Wording) -> list[list
     if all(ignored):
         return steps
     ours = Network([] if s.kind == Kind.UNSCORED else reference.tokens(s.text) for s in share.segments)
-    theirs = Network([hypothesis.tokens(" ".join(share.texts))])
+    theirs = Network([hypothesis.tokens(share.text)])
     for at, _, step in align(ours, theirs):
         owner = ours.owners[at]
         if not step[1]:

@@ -15,6 +15,7 @@ from ..transcript import Transcript
 from .glm import Glm
 from .network import NOTHING, in_characters, split
 
+_OLD_IGNORE = "IGNORETIMESEGMENTINSCORING"
 _NO_TAGS = Profile("")
 _LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 _SCORED_KINDS = (Kind.SPEECH, Kind.UNSCORED, Kind.NON_SPEECH)
@@ -60,6 +61,8 @@ class Wording:
     def _unmarked(self, segment: Segment) -> Segment:
         if segment.kind == Kind.NON_SPEECH:
             return replace(segment, text="")
+        if not self._hypothesis and _OLD_IGNORE in segment.text.upper():
+            return replace(segment, kind=Kind.UNSCORED)
         if self._nist and PLACEHOLDER not in segment.text and not is_timed_span(segment):
             return segment
         rewrite = as_hypothesis if self._hypothesis else as_reference
@@ -80,7 +83,7 @@ class Wording:
         """A word with no time of its own takes that of the word before it."""
         tokens, words = segment.text.split(), list(segment.words)
         if len(words) != len(tokens):
-            times, word, words = timed_words(segment), Word("", segment.start, segment.start), []
+            times, word, words = _times(segment, tokens), Word("", segment.start, segment.start), []
             for at, token in enumerate(tokens):
                 word = times.get(at, word)
                 words.append(replace(word, text=token))
@@ -115,6 +118,15 @@ class Wording:
 def _is_nist(transcript: Transcript) -> bool:
     channels = transcript.channels.values()
     return not transcript.value_of("profile") and all("nist.channel" in c.extra for c in channels)
+
+
+def _times(segment: Segment, tokens: list[str]) -> dict[int, Word]:
+    """Word times by place in the text. Usually only the marks of alternatives have none."""
+    times: dict[int, Word] = {}
+    for at, token in enumerate(tokens):
+        if len(times) < len(segment.words) and segment.words[len(times)].text == token:
+            times[at] = segment.words[len(times)]
+    return times if len(times) == len(segment.words) else timed_words(segment)
 
 
 def _without_notes(token: str) -> str:
