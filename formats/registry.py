@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from os import PathLike, fspath
 
 from ..core.transcript import Transcript
@@ -56,6 +57,8 @@ def read(data: bytes, name: str) -> tuple[Format, Transcript]:
 
 
 def recognise(source: Source) -> Format:
+    if (usual := _called(source.name.rpartition(".")[2])) and usual.recognise(source):
+        return usual
     possible: list[Format] = []
     for candidate in _formats():
         match = candidate.recognise(source)
@@ -94,7 +97,14 @@ def tiers(source: Source) -> list[Tier]:
         raise FormatError(error.cause, error.line, source.name) from None
 
 
+def _called(name: str) -> Format | None:
+    """Most files end in their format's name. Trying that one first saves importing all the others."""
+    return import_module(f".{name.lower()}", __package__).FORMAT if name.lower() in BUILT_IN else None
+
+
 def named(name: str) -> Format:
+    if (usual := _called(name)) and usual.name == name.lower():
+        return usual
     for candidate in _formats():
         if candidate.name == name.lower():
             return candidate
@@ -110,7 +120,8 @@ def for_suffix(path: str | PathLike[str]) -> Format | None:
 def for_output(path: str | PathLike[str], name: str | None = None) -> Format:
     """The named format, or else the one that the path's suffix stands for."""
     plain = fspath(path).removesuffix(".gz")
-    suited = (candidate for candidate in _formats() if candidate.writable and candidate.suits(plain))
+    likely = chain(filter(None, [_called(plain.rpartition(".")[2])]), _formats())
+    suited = (candidate for candidate in likely if candidate.writable and candidate.suits(plain))
     found = named(name) if name else next(suited, None) or for_suffix(path)
     if found is None:
         names = ", ".join(known.name for known in _formats() if known.writable)

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..core.checks import Finding
 from ..core.intervals import Span, total
 from ..core.markup import Part, tokenize
 from ..core.model import Kind, Segment
@@ -17,6 +17,9 @@ from ..formats.losses import caveat, losses
 from .profiles import DEFAULT, PROPERTY, ProfileError, load_profile, profile_files
 from .splitting import is_one_session
 
+if TYPE_CHECKING:
+    from ..core.checks import Finding
+
 _SCORED = {"stm": as_reference, "ctm": as_hypothesis}
 
 
@@ -24,7 +27,7 @@ def prepared(
     transcript: Transcript, format: Format, folder: Path, profile: str | None = None
 ) -> tuple[Transcript, list[str]]:
     """What to write, and sentences on how it differs. `folder` is where the transcript lives."""
-    profiles = _Profiles(transcript, folder, profile)
+    profiles = ProfilesAtHand(transcript, folder, profile)
     redaction = profiles.redact(transcript)
     transcript, sentences = redaction.transcript, redaction.sentences
     if format.name in _SCORED:
@@ -34,7 +37,7 @@ def prepared(
 
 
 def redacted(transcript: Transcript, folder: Path, profile: str | None = None) -> Redaction:
-    return _Profiles(transcript, folder, profile).redact(transcript)
+    return ProfilesAtHand(transcript, folder, profile).redact(transcript)
 
 
 def foreseen(redaction: Redaction, format: Format) -> list[str]:
@@ -52,7 +55,7 @@ def silence_sentences(spans: list[Span]) -> list[str]:
     return [f"Silenced for redaction, on every channel: {to_seconds(total(spans)):.1f} s."] if spans else []
 
 
-def reported(finding: Finding, redaction: Redaction) -> tuple[str, str]:
+def reported(finding: "Finding", redaction: Redaction) -> tuple[str, str]:
     """A finding's speaker and message, as a report may give them."""
     speaker, message = finding.segment.speaker, finding.message
     if redaction.secrets.within(message):
@@ -65,7 +68,7 @@ def recording_label(name: str, redaction: Redaction) -> str:
     return "(redacted)" if redaction.secrets.within(name) else name
 
 
-class _Profiles:
+class ProfilesAtHand:
     """The profile in force, widened by all others at hand: switching profiles leaves old tags in the text."""
 
     def __init__(self, transcript: Transcript, folder: Path, name: str | None) -> None:
@@ -95,7 +98,7 @@ class _Profiles:
         return redaction
 
 
-def _scored(transcript: Transcript, format: Format, profiles: _Profiles) -> tuple[Transcript, list[str]]:
+def _scored(transcript: Transcript, format: Format, profiles: ProfilesAtHand) -> tuple[Transcript, list[str]]:
     profile, rewrite = profiles.profile, _SCORED[format.name]
     # Text from NIST's formats is in their notation already, until someone gives it a profile.
     nist = {c.id for c in transcript.channels.values() if "nist.channel" in c.extra and not profiles.named}

@@ -80,7 +80,7 @@ def _bring_in(
     editor.window.jobs.start(f"Importing {path.name}", work, done, failed, editor)
 
 
-def _ask_path(editor: Editor, title: str, name: str, suffix: str) -> Path | None:
+def ask_export_path(editor: Editor, title: str, name: str, suffix: str) -> Path | None:
     """The dialog itself asks before replacing the file that it returns, but not one whose suffix we add."""
     document = editor.document
     typed = QFileDialog.getSaveFileName(editor.window, title, str(document.path.with_name(name + suffix)))[0]
@@ -127,7 +127,7 @@ def _export(editor: Editor, snapshot: list[Item], profile: str | None, redaction
         return
     chosen = formats[name]
     ending, suffix = ("-data", "") if chosen.write_folder else ("", chosen.suffixes[0])
-    if path := _ask_path(editor, f"Export as {chosen.title}", editor.document.title + ending, suffix):
+    if path := ask_export_path(editor, f"Export as {chosen.title}", editor.document.title + ending, suffix):
         editor.settings.export_format = name
         window.jobs.start(
             "Exporting",
@@ -163,7 +163,7 @@ def export_audio(editor: Editor) -> None:
         folder = QFileDialog.getExistingDirectory(window, "Folder for the segments", str(home))
         path = Path(folder) if folder else None
     else:
-        path = _ask_path(editor, "Export audio", f"{editor.document.title}-export", suffix)
+        path = ask_export_path(editor, "Export audio", f"{editor.document.title}-export", suffix)
     if path is None:
         return
 

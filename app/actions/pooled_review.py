@@ -23,7 +23,7 @@ from ...widgets.dialogs.form import Form
 from ..commands import Menu
 from ..editor import Editor
 from ..listening import Answer, Task
-from .exchange import _ask_path
+from .exchange import ask_export_path
 
 menu = Menu("Adjudicate", first_group=20)
 _TOPICS = {
@@ -130,7 +130,7 @@ def _rule(editor: Editor, verdict: Verdict, entry: Entry) -> bool:
 def write_corrected_reference(editor: Editor) -> None:
     _check_begun(editor)
     title = "Write the corrected reference; its suffix tells the format"
-    if not (path := _ask_path(editor, title, f"{editor.document.title}-corrected", ".tab")):
+    if not (path := ask_export_path(editor, title, f"{editor.document.title}-corrected", ".tab")):
         return
     if registry.for_suffix(path) is None:
         raise EditError(f"{path.name}: the suffix names no format. Use one such as .tab, .rttm or .tdf.")

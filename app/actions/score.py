@@ -16,7 +16,7 @@ from ...widgets.dialogs.scoring import ScoreForm, ScoreResult
 from ..commands import Menu
 from ..editor import Editor
 from ..listening import Answer, Task
-from .exchange import _ask_path
+from .exchange import ask_export_path
 
 _SAVE, _HEAR = "&Save as HTML…", "&Hear the errors"
 
@@ -65,7 +65,7 @@ def _show(editor: Editor, report: Report, entries: list[Entry]) -> None:
             )
         )
     elif action == _SAVE:
-        path = _ask_path(editor, "Save the report", f"{editor.document.title}-score", ".html")
+        path = ask_export_path(editor, "Save the report", f"{editor.document.title}-score", ".html")
 
         def write(_: Progress) -> None:
             if path:

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from ...core.progress import no_progress
-from ...core.statistics import Statistics, Table, measure, tables
+from ...core.statistics import Statistics, measure, tables
 from ...core.text import clean
 from ...storage.exchange import read_transcript
 from ...storage.finding import Finder
@@ -61,9 +61,3 @@ def _measure(path: Path, profile_name: str | None) -> Iterator[tuple[str, Statis
         for row in found.speakers:
             row.name = redaction.speakers.get(row.name, row.name)
         yield recording_label(name, redaction), found
-
-
-def _aligned(table: Table) -> str:
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines = ("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in table)
-    return "\n".join(f"  {clean(line).rstrip()}" for line in lines)

@@ -60,7 +60,7 @@ class DiarizationScore(SpeakerTimes, frozen=True):
     """Recordings that the UEM does not list, scored as if there were none."""
 
     def __add__(self, other: "DiarizationScore") -> "DiarizationScore":
-        return _pooled([self, other])
+        return pooled([self, other])
 
     @property
     def notes(self) -> list[str]:
@@ -94,7 +94,7 @@ def score_diarization(
         raise TurnscribeError("The collar cannot be negative.")
     found = pairs(reference, hypothesis)
     known = {pair.recording for pair in found if pair.reference_channels}
-    return _pooled(
+    return pooled(
         _score(pair, regions, collar, score_outside, unlisted=uem is not None and regions is None)
         for pair, regions in zip(found, listed_regions(uem, found), strict=True)
         if pair.reference_channels or pair.recording in known
@@ -173,7 +173,7 @@ def _summed(parts: Iterable[SpeakerTimes]) -> tuple[Time, Time, Time, Time]:
     return scored, missed, false, confused
 
 
-def _pooled(scores: Iterable[DiarizationScore]) -> DiarizationScore:
+def pooled(scores: Iterable[DiarizationScore]) -> DiarizationScore:
     scores = list(scores)
     by_speaker: dict[str, SpeakerTimes] = {}
     errors, matches, unlisted = [], [], []

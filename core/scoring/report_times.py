@@ -2,13 +2,13 @@
 
 from ..sad_score import SadErrors
 from ..time import Time, to_seconds
-from .der import DiarizationScore, SpeakerTimes, _pooled
+from .der import DiarizationScore, SpeakerTimes, pooled
 from .report import Mistake, Report, Row, Timeline, Unit, by_kind, channel_lane, figures, timeline
 from .sad import SpeechScore
 
 
 def diarization_report(units: list[Unit], scores: list[DiarizationScore], collar: Time) -> Report:
-    total = _pooled(scores)
+    total = pooled(scores)
     kinds = ("missed", "false alarm", "confusion")
 
     def row(score: SpeakerTimes) -> Row:

@@ -1,6 +1,5 @@
 """Reads a reference or a hypothesis: a file, a folder of files, or the transcript that is open."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +13,9 @@ from ...formats import registry
 from ...formats.errors import FormatError
 from ...formats.shared.channels import AUDIO_SUFFIXES
 from ..exchange import main_file, source_at
-from ..outgoing import _Profiles
+from ..outgoing import ProfilesAtHand
 from ..profiles import PROPERTY
 
-_NIST = (".rttm", ".stm", ".ctm")
 _NOT_TRANSCRIPTS = (".uem", ".glm", ".ecf.xml", ".kwlist.xml", ".html", ".toml", ".md")
 # Any kind of file may have these, so one that cannot be read is probably no transcript.
 _VAGUE = (".txt", ".json", ".xml", ".tsv", ".csv")
@@ -34,7 +32,7 @@ class Reading:
 
     def __init__(self, profile: str | None) -> None:
         self._name = profile
-        self._profiles: dict[tuple[Path, str], _Profiles] = {}
+        self._profiles: dict[tuple[Path, str], ProfilesAtHand] = {}
         self.secrets: list[Secrets] = []
         self.skipped: list[Row] = []
 
@@ -60,10 +58,10 @@ class Reading:
         """The one with which the transcript would be exported for scoring."""
         return self._profiles_of(transcript, side.path if is_folder(side) else side.path.parent).profile
 
-    def _profiles_of(self, transcript: Transcript, folder: Path) -> _Profiles:
+    def _profiles_of(self, transcript: Transcript, folder: Path) -> ProfilesAtHand:
         key = folder, transcript.value_of(PROPERTY)
         if key not in self._profiles:
-            self._profiles[key] = _Profiles(transcript, folder, self._name)
+            self._profiles[key] = ProfilesAtHand(transcript, folder, self._name)
         return self._profiles[key]
 
     def _redacted(self, transcript: Transcript, folder: Path) -> Transcript:
@@ -85,11 +83,7 @@ def is_folder(side: Side) -> bool:
 
 def _transcript(path: Path) -> Transcript:
     source = source_at(path)
-    # Trying every format takes longer than scoring does, so NIST's own are first taken at their suffix.
-    suffix = path.suffix.lower()
-    format = import_module(f"...formats{suffix}", __package__).FORMAT if suffix in _NIST else None
-    if not (format and format.recognise(source)):
-        format = registry.recognise(source)
+    format = registry.recognise(source)
     if format.name == "uem":
         raise FormatError("this is a UEM, which lists the time to score, not speech", file=str(path))
     return format.read_source(source)
