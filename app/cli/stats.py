@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from ...core.progress import no_progress
+from ...core.scoring.report_text import aligned
 from ...core.statistics import Statistics, measure, tables
 from ...core.text import clean
 from ...storage.exchange import read_transcript
@@ -40,7 +41,7 @@ def run(args: Namespace) -> int:
     else:
         print(
             "\n\n".join(
-                "\n\n".join([f"{path}: {clean(name)}" if name else str(path), *map(_aligned, tables(found))])
+                "\n\n".join([f"{path}: {clean(name)}" if name else str(path), *map(aligned, tables(found))])
                 for path, name, found in results
             )
         )
