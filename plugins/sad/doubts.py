@@ -1,15 +1,16 @@
 """Asks the speech model about the sounds least like speech, such as a cough or a knock on the microphone.
 
-The model is by far the slowest part, so it hears only short excerpts, joined into one stream.
+The model is by far the slowest part, so it hears only short excerpts.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..api import FRAME, Progress, Recording, intervals, runs
+from ..api import Progress, Recording, intervals, runs
 from ..dsp.bands import PER_SECOND, STEP
+from ..dsp.foreground import moving
 from ..dsp.stream import HOP, blocks_16k
 
 Detector = Callable[[Iterable[np.ndarray]], np.ndarray]
@@ -19,8 +20,9 @@ _CLEAR, _ENOUGH = 0.35, 25
 _LONGEST, _AROUND, _PAUSE = 2 * PER_SECOND, 8, 15
 _ALLOWANCE, _SHARE = 90 * PER_SECOND, 0.04
 """How much the model hears: this many steps, and this share of the recording's length."""
-_NOT_SPEECH, _STRUCK_OUT = 0.3, 0.2
-_FRAMES = STEP // FRAME
+_SPEECH = 0.85
+"""In so short an excerpt the model gives words 0.9 or more, and noises anything up to that."""
+_STRUCK_OUT = 0.2
 
 
 class Claim(NamedTuple):
@@ -53,19 +55,22 @@ def strike_out(claims: list[Claim], recording: Recording, detect: Detector, prog
         for first, last in intervals.union(runs(claim.probability > 0.5).tolist(), bridge=_PAUSE)
     )
     doubts = [doubt for doubt in doubts if doubt.clear < _ENOUGH]
-    ends = np.cumsum([doubt.excerpt[1] - doubt.excerpt[0] + _PAUSE for doubt in doubts])
+    ends = np.cumsum([doubt.excerpt[1] - doubt.excerpt[0] for doubt in doubts])
     doubts = doubts[: np.searchsorted(ends, _ALLOWANCE + _SHARE * recording.duration / STEP)]
+    for done, doubt in enumerate(doubts):
+        progress(done / len(doubts))
+        claim = claims[doubt.claim]
+        start, end = ((step + claim.delay) * STEP for step in doubt.excerpt)
+        samples = np.concatenate(list(blocks_16k(recording, claim.channel, (start, end))))
+        # One at a time: after other speech the model takes almost any sound for more of it.
+        if detect([_loud_part(samples - samples.mean())]).max() < _SPEECH:
+            claim.probability[doubt.first : doubt.last] = _STRUCK_OUT
 
-    def stream() -> Iterator[np.ndarray]:
-        for done, doubt in enumerate(doubts):
-            progress(done / len(doubts))
-            first, last = (step + claims[doubt.claim].delay for step in doubt.excerpt)
-            blocks = blocks_16k(recording, claims[doubt.claim].channel, (first * STEP, last * STEP))
-            samples = np.resize(np.concatenate(list(blocks)), (last - first) * _FRAMES * HOP)
-            samples -= samples.mean()
-            yield np.pad(samples / (samples.std() + 1e-9), (0, _PAUSE * _FRAMES * HOP))
 
-    heard = detect(stream())
-    for doubt, start, end in zip(doubts, [0, *ends], ends, strict=False):
-        if heard[(start + _AROUND) * _FRAMES : (end - _PAUSE - _AROUND) * _FRAMES].max() < _NOT_SPEECH:
-            claims[doubt.claim].probability[doubt.first : doubt.last] = _STRUCK_OUT
+def _loud_part(samples: np.ndarray) -> np.ndarray:
+    """Fades out what is faint, which may be a neighbour's speech."""
+    power = np.square(samples[: len(samples) // HOP * HOP]).reshape(-1, HOP).mean(axis=1)
+    gain = np.minimum(1, 20 * moving(np.maximum, power, 7) / (power.max() + 1e-20))
+    return (samples * np.interp(np.arange(len(samples)) / HOP - 0.5, range(len(gain)), gain)).astype(
+        np.float32
+    )

@@ -12,6 +12,7 @@ CELL = 10
 _VOICED = 0.24
 _CLOSE = 5.5
 """Decibels. A distant microphone's closeness is near 0, a lapel's near 12 and a headset's near 24."""
+_SHARES = (0.12, 0.05, 0.015, 0)
 _DISTINCT = 8.0
 """Decibels by which the balance of two microphones must shift between two voices."""
 
@@ -50,16 +51,19 @@ def survey(bands: Bands, rows: list[int]) -> Room:
             [_quantile(row[solo & on], 0.5) for row, on in zip(level, live, strict=True)] for solo in solos
         ]
         room = Room(rows, [], level, floor, solos, np.maximum(heard, floor), np.zeros(len(rows)))
-        for mic in np.flatnonzero(solos.any(axis=1)):
+        for mic in np.flatnonzero(solos.any(axis=1)).tolist():
             # Echoes blur the harmonics, so a voice is cleanest on its own microphone.
             cleaner = voicing[mic, solos[mic]].mean() - np.delete(voicing[:, solos[mic]], mic, axis=0).mean()
             room.closeness[mic] = _closeness(room, mic) + np.clip(20 * cleaner - 1, -1, 2)
         return room
 
-    # The very best cells may be a laugh, but they are all that someone who says little has.
-    broad, narrow = (judged(_solos(above - others, voiced, share)) for share in (0.02, 0))
-    terse = (broad.closeness < 0.6 * narrow.closeness) & (narrow.closeness > _CLOSE + 2)
-    room = judged(np.where(terse[:, None], narrow.solos, broad.solos))
+    # The very best cells may be a sneeze, but they are all that someone who says little has.
+    tries = [judged(_solos(above - others, voiced, share)) for share in _SHARES]
+    best = [
+        next((each for each in tries if each.closeness[mic] > _CLOSE + 2.5), tries[1]).solos[mic]
+        for mic in range(len(rows))
+    ]
+    room = judged(np.array(best))
     return room._replace(wearers=_wearers(room))
 
 
@@ -93,7 +97,7 @@ def _solos(lead: np.ndarray, voiced: np.ndarray, share: float) -> np.ndarray:
         np.sort(row[cells])[-max(2, int(share * cells.sum())) :][0] if cells.any() else np.inf
         for row, cells in zip(lead, voiced, strict=True)
     ]
-    return voiced & (lead > np.array(best)[:, None] - 4)
+    return voiced & (lead > np.array(best)[:, None] - 4.5)
 
 
 def _closeness(room: Room, mic: int) -> float:
