@@ -143,11 +143,12 @@ def correct_segments(editor: Editor) -> None:
             else Entry(stretch.span, text, number, detail=number)
         )
 
-    nudges = ", ".join(editor.window.menus.key(name) for name in ("start_earlier", "end_later"))
+    key = editor.window.menus.key
     editor.listening.start(
         Task(
             "Segment correction",
-            f"Is a segment the wearer's speech, and a gap free of it? {nudges} etc. nudge.",
+            "Is a segment the wearer's speech, and a gap free of it? "
+            f"{key('start_earlier')} nudges the start, and {key('end_later')} the end.",
             [entry(stretch) for stretch in stretches],
             Answer("Accept", partial(_accept, editor)),
             [

@@ -11,7 +11,7 @@ from PyQt6.QtGui import QFont, QFontMetrics, QPainter
 from ...core.model import Kind, Lane, Segment
 from ...core.text import clean
 from ...core.time import clock
-from ..labels import lane_name
+from ..labels import channel_name, lane_name
 from ..theme import colours, tint
 from ..view_state import ViewState
 from .markup_style import Mark, Style
@@ -90,7 +90,9 @@ class Rows:
     def place(self, index: int, top: int, editor_height: int | None) -> Row:
         """`editor_height` is given for the row that is being typed into."""
         segment, heading = self.view.rows[index], self._heading(index)
-        notes = notes_of(segment)
+        # A row with no text has room for its notes on its own line.
+        aside = segment.kind != Kind.SPEECH and not segment.text and editor_height is None
+        notes = "" if aside else notes_of(segment)
         above, below = (self._note_height + 6) * bool(heading), self._note_height * bool(notes)
         height = max(
             self.paragraph(segment).height if editor_height is None else editor_height, self.metrics.height()
@@ -136,9 +138,10 @@ class Rows:
         elif segment.text:
             painter.setPen(theme.text)
             self.paragraph(segment).layout.draw(painter, QPointF(text_box.topLeft()))
-        elif segment.kind == Kind.SPEECH:
+        else:
+            on = f"on {channel_name(self.view.transcript.channels[segment.channel])}   {notes_of(segment)}"
             painter.setPen(theme.faint)
-            painter.drawText(self.left, baseline, "…")
+            painter.drawText(self.left, baseline, "…" if segment.kind == Kind.SPEECH else on)
 
     def _paint_small_print(self, painter: QPainter, row: Row) -> None:
         theme, text_box = colours(), row.text_box
