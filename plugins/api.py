@@ -36,6 +36,7 @@ from ..core.proposal import Plot as Plot
 from ..core.proposal import Result as Result
 from ..core.time import SECOND as SECOND
 from ..core.time import Time as Time
+from ..core.time import clock as clock
 from ..core.time import from_seconds as from_seconds
 from ..core.transcript import Transcript as Transcript
 
