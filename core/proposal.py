@@ -65,6 +65,8 @@ class Result(Struct, kw_only=True):
     findings: list[Finding] = []
     plots: list[Plot] = []
     alignments: list[Alignment] = []
+    properties: list[Property] = []
+    """Saved with the transcript, in place of any of the same name."""
     report: str = ""
     """A few sentences for the user: what ran and what it found."""
     data: dict[str, Any] = {}
@@ -147,7 +149,9 @@ def joining(transcript: Transcript, result: Result, engine: str, speakers_then: 
         if speaker.name in result.unused_speakers and speaker.name not in speaking
         if transcript.speakers.get(speaker.name) == speaker and not speaker.sex and speaker.native is None
     ]
-    return Edit((*outdated, *idle), (*newcomers, *added))
+    known = (transcript.properties.get(fact.name) for fact in result.properties)
+    facts = Edit.between(filter(None, known), result.properties)
+    return Edit((*outdated, *idle, *facts.removed), (*newcomers, *added, *facts.added))
 
 
 def aligning(transcript: Transcript, result: Result, channels_then: Mapping[int, Channel]) -> Edit:

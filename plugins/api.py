@@ -16,6 +16,7 @@ from ..audio.pauses import best_pause as best_pause
 from ..audio.recording import Recording as Recording
 from ..audio.recording import Source as Source
 from ..core import intervals as intervals
+from ..core import projection as projection
 from ..core.errors import TurnscribeError as TurnscribeError
 from ..core.intervals import Span as Span
 from ..core.model import Channel as Channel
@@ -39,6 +40,7 @@ from ..core.time import Time as Time
 from ..core.time import clock as clock
 from ..core.time import from_seconds as from_seconds
 from ..core.transcript import Transcript as Transcript
+from ..formats.button_log import read_button_log as read_button_log
 
 
 class Parameters(Struct, kw_only=True, forbid_unknown_fields=True):
