@@ -10,7 +10,7 @@ TOLERANCE = 0.002
 ROOM = 0.035
 """Seconds by which talkers' lags can differ between two microphones: 12 m of air."""
 WEAKEST = 4.0
-_SAME = 0.0005
+_SAME, _SHARP = 0.0005, 0.00006
 _STRONG = 6.5
 
 
@@ -43,11 +43,14 @@ def fit_lags(measured: list[Lag]) -> Fit | None:
         return None
     times, values, strengths = np.array(lags).T
     slope = _common_slope(times, values, strengths)
-    for _ in range(2):
-        levels = _levels(values - slope * times, strengths)
-        if not levels:
-            return None
-        slope, error = _refined_slope(times, values, strengths, levels)
+    levels = _levels(values - slope * times, strengths, _SAME)
+    if not levels:
+        return None
+    # Sharp lags are grouped more finely, or two talkers at nearly one distance would tilt the line.
+    sharp = _levels(values - slope * times, strengths, _SHARP)
+    enough = sum(map(len, sharp)) > max(10, 0.75 * sum(map(len, levels)))
+    slope, error = _refined_slope(times, values, strengths, sharp if enough else levels)
+    levels = _levels(values - slope * times, strengths, _SAME) or levels
     if abs(slope) < 2 * error:
         slope = 0.0
     rest = values - slope * times
@@ -63,7 +66,9 @@ def fit_lags(measured: list[Lag]) -> Fit | None:
     jumps = []
     for before, after in zip(kept[changes], kept[changes + 1], strict=True):
         lasting = not any(level[0] <= before and level[-1] >= after for level in levels)
-        between_talkers = in_room and not (lasting and min((kept <= before).sum(), (kept >= after).sum()) > 15)
+        between_talkers = in_room and not (
+            lasting and min((kept <= before).sum(), (kept >= after).sum()) > 15
+        )
         if abs(rest[after] - rest[before]) > ROOM or not between_talkers:
             jumps.append((lags[before], lags[after]))
     offset, spread = heights[0], 0.0
@@ -81,20 +86,21 @@ def _common_slope(times: np.ndarray, lags: np.ndarray, strengths: np.ndarray) ->
     apart, rise = times[second] - times[first] + 1e-9, lags[second] - lags[first]
     weights = np.minimum(strengths[first], strengths[second]) - WEAKEST + 0.5
     # Each pair votes for a range of slopes, and a sweep finds where most ranges overlap.
-    edges = np.concatenate([(rise - _SAME / 2) / apart, (rise + _SAME / 2) / apart]).clip(-MOST_SKEW, MOST_SKEW)
-    weights *= edges[: len(first)] < edges[len(first) :]
+    slack = np.array([[_SAME], [_SHARP]]) / 2
+    low, high = (((rise + side) / apart).clip(-MOST_SKEW, MOST_SKEW).ravel() for side in (-slack, slack))
+    edges, weights = np.concatenate([low, high]), np.tile(weights, 2) * (low < high)
     order = np.argsort(edges, kind="stable")
     best = np.concatenate([weights, -weights])[order].cumsum()[:-1].argmax()
     return float(edges[order[best : best + 2]].mean())
 
 
-def _levels(rest: np.ndarray, strengths: np.ndarray) -> list[np.ndarray]:
+def _levels(rest: np.ndarray, strengths: np.ndarray, width: float) -> list[np.ndarray]:
     """Groups of equal values that chance would not give, the strongest first."""
-    close = np.abs(rest[:, None] - rest) <= _SAME
+    close = np.abs(rest[:, None] - rest) <= width
     weights, levels = strengths - WEAKEST + 0.5, []
     while (totals := (close * weights).sum(axis=1) * (weights > 0)).any():
         centre = rest[totals.argmax()]
-        level = np.flatnonzero((np.abs(rest - centre) <= 2 * _SAME) & (weights > 0))
+        level = np.flatnonzero((np.abs(rest - centre) <= 2 * width) & (weights > 0))
         weights[level] = 0
         # Among many lags a few weak ones agree by chance, but seldom neighbours.
         together = (level[2:] - level[:-2] <= 4).any() and len(level) >= 4
