@@ -35,6 +35,7 @@ from ..core.proposal import Curve as Curve
 from ..core.proposal import Finding as Finding
 from ..core.proposal import Plot as Plot
 from ..core.proposal import Result as Result
+from ..core.redaction import redact as redact
 from ..core.time import SECOND as SECOND
 from ..core.time import Time as Time
 from ..core.time import clock as clock
