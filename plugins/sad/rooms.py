@@ -9,7 +9,7 @@ from ..dsp.bands import CHUNK, PER_SECOND, Bands, decibels
 SILENT = -110.0
 """Below the level of a 16-bit file's last bit."""
 _LINKED, _SAME = 0.08, 0.97
-"""Unrelated channels correlate by 0.02 or less, and headsets in a noisy room by 0.3 or more."""
+"""Unrelated channels correlate by about 0.03, and headsets in a noisy room by 0.2 or more."""
 _MOST_CHUNKS, _APART = 40, 4
 _REACH = 2 * PER_SECOND
 """How far out of step separate recorders may be."""
@@ -76,6 +76,8 @@ def _likeness(bands: Bands) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         live = (level.max(axis=2) > SILENT).sum(axis=0)
         level = np.maximum(level, np.maximum(np.percentile(level, 15, axis=0) + 3, SILENT))
         change = np.clip(level[_APART:] - level[:-_APART], -6, 6).transpose(1, 2, 0)
+        # Any two onsets are alike if lined up. Only the same sound also has the same change of timbre.
+        change = change - 0.7 * change.mean(axis=1, keepdims=True)
         spectra = np.fft.rfft(change, size).astype(np.complex64)
         products += np.einsum("ibf,jbf->ijf", spectra, spectra.conj())
         # A channel that has ended is not held against its partner.
