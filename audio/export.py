@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import soundfile
@@ -26,6 +27,14 @@ MAX_WAV_BYTES = 2**31 - 2**16
 """Larger files are RF64, because many programs read a WAV's length as signed."""
 _BITS = {"PCM_16": 16, "PCM_24": 24, "PCM_32": 32, "FLOAT": 32, "DOUBLE": 64}
 _BLOCK = 2**16
+CODINGS = {"pcm": None, "alaw": "ALAW", "ulaw": "ULAW"}
+
+
+class Part(NamedTuple):
+    recording: Recording
+    channel_ids: Sequence[int]
+    span: Span
+    silenced: Sequence[Span] = ()
 
 
 def export_audio(
@@ -38,31 +47,45 @@ def export_audio(
     silenced: Sequence[Span] = (),
 ) -> None:
     """Replaces `path` with the whole result or not at all. Its rate is the highest among the channels."""
-    sources = [_source(recording, id) for id in channel_ids]
+    export_parts([Part(recording, channel_ids, span, silenced)], path, mix, progress)
+
+
+def export_parts(
+    parts: Sequence[Part], path: Path, mix: bool, progress: Progress = no_progress, coding: str = "pcm"
+) -> None:
+    """Like `export_audio`, for parts that have as many channels each and follow one another."""
+    chosen = [[_source(part.recording, id) for id in part.channel_ids] for part in parts]
+    sources = [source for own in chosen for source in own]
     if not sources:
         raise AudioError(f"Cannot write {path.name}: no channel is chosen.")
-    groups = [sources] if mix else [[source] for source in sources]
-    rate = max(source.file.rate for source in sources)
-    first, last = (to_frame(edge, rate) for edge in span)
-    if last <= first:
-        raise AudioError(f"Cannot write {path.name}: {clock(span[0])} to {clock(span[1])} holds no sound.")
-    format, subtype = _coding(path, sources, len(groups), last - first)
-    _check_target(path, recording)
-    # Silence takes every frame that it touches.
-    quiet = [(start * rate // SECOND, -(-end * rate // SECOND)) for start, end in union(silenced)]
-    audible = gaps(quiet, (first, last))
+    rate, tracks = max(source.file.rate for source in sources), 1 if mix else len(chosen[0])
+    frames = 0
+    for recording, _, (start, end), _ in parts:
+        if (count := to_frame(end, rate) - to_frame(start, rate)) <= 0:
+            raise AudioError(f"Cannot write {path.name}: {clock(start)} to {clock(end)} holds no sound.")
+        frames += count
+        _check_target(path, recording)
+    check_coding(path, coding)
+    format, subtype = _coding(path, sources, tracks, frames)
+    subtype = CODINGS[coding] or subtype
     failures = [source.file.failed_reads for source in sources]
     with _replacing(path) as draft:
-        with soundfile.SoundFile(str(draft), "w", rate, len(groups), subtype, format=format) as file:
-            for at in range(first, last, _BLOCK):
-                progress((at - first) / (last - first))
-                file.write(_quantised(_block(groups, audible, rate, at, min(at + _BLOCK, last)), subtype))
+        with soundfile.SoundFile(str(draft), "w", rate, tracks, subtype, format=format) as file:
+            for part, own in zip(parts, chosen, strict=True):
+                for block in _blocks(part, [own] if mix else [[source] for source in own], rate):
+                    progress(file.frames / frames)
+                    file.write(_quantised(block, subtype))
         for source, before in zip(sources, failures, strict=True):
             if source.file.failed_reads > before:
                 raise AudioError(f"Cannot write {path.name}: {source.file.fault}")
-        if soundfile.info(str(draft)).frames != last - first:
+        if soundfile.info(str(draft)).frames != frames:
             raise OSError(0, "not all of it reached the disk")
         progress(1.0)
+
+
+def check_coding(path: Path, coding: str) -> None:
+    if _format(path) == "FLAC" and CODINGS[coding]:
+        raise AudioError(f"Cannot write {path.name}: FLAC cannot hold {coding}. Use .sph or .wav.")
 
 
 def export_segments(
@@ -153,6 +176,15 @@ def _check_target(path: Path, recording: Recording) -> None:
                 raise AudioError(f"Cannot write {path.name}: it is the recording itself.")
 
 
+def _blocks(part: Part, groups: Sequence[Sequence[Source]], rate: int) -> Iterator[np.ndarray]:
+    first, last = (to_frame(edge, rate) for edge in part.span)
+    # Silence takes every frame that it touches.
+    quiet = [(start * rate // SECOND, -(-end * rate // SECOND)) for start, end in union(part.silenced)]
+    audible = gaps(quiet, (first, last))
+    for at in range(first, last, _BLOCK):
+        yield _block(groups, audible, rate, at, min(at + _BLOCK, last))
+
+
 def _block(
     groups: Sequence[Sequence[Source]], audible: Sequence[tuple[int, int]], rate: int, first: int, last: int
 ) -> np.ndarray:
@@ -177,6 +209,9 @@ def _heard(group: Sequence[Source], span: Span, rate: int, first: int, last: int
 
 def _quantised(block: np.ndarray, subtype: str) -> np.ndarray:
     """Scales by a power of two, as reading does, so that samples come out as they went in."""
+    if subtype in CODINGS.values():
+        # libsndfile overflows on the lowest integer.
+        return np.rint(block * 32768).clip(-32767, 32767).astype(np.int16)
     if not subtype.startswith("PCM"):
         return block
     bits = _BITS[subtype]

@@ -58,7 +58,9 @@ class Link:
         duration = source.frames / source.rate
         drawn = random.uniform(-min(1, duration / 10), 7), round(random.uniform(-200, 200), 3) * preset.skewed
         self._phases = random.uniform(0, 2 * np.pi, 4)
-        button = list(source.button if button is None else button) if preset.push_to_talk else [(0, duration)]
+        button = (
+            list(source.button if button is None else button) if preset.push_to_talk else [(0.0, duration)]
+        )
         self.truth = Truth(
             round((drawn[0] if offset is None else offset) * self._rate) / self._rate,
             float(drawn[1] if skew_ppm is None else skew_ppm) + 0.0,
