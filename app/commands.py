@@ -40,6 +40,8 @@ MENU_BAR = (
     "&Tags",
     "&Review",
     "&Adjudicate",
+    "A&udit",
+    "Tea&m",
     "&Go",
     "&View",
     "&Help",

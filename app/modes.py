@@ -1,4 +1,10 @@
 """The kinds of work. A mode chooses what the side panel offers; every command works in every mode."""
 
-MODES = {"Segment": "Detect", "Transcribe": "Tags", "Review": "Review", "Adjudicate": "Adjudicate"}
+MODES = {
+    "Segment": "Detect",
+    "Transcribe": "Tags",
+    "Review": "Review",
+    "Adjudicate": "Adjudicate",
+    "Audit": "Audit",
+}
 """Each mode's name, and the menu whose commands its panel lists."""

@@ -32,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--kind", choices=[sort.name.lower() for sort in Sort], action="append", help="list only this kind")
     add("--tolerance", type=float, default=0.25, metavar="S", help="for boundaries (default: 0.25 s)")
+    add("--agreement", action="store_true", help="measure every pair, also among more than two versions")
     add("--vote", action="store_true", help="settle by majority where there is one, marked as such")
     add(
         "-o", "--output", type=Path, metavar="DIR", help="a new folder for the result, the log and the scores"
@@ -65,7 +66,7 @@ def run(args: Namespace) -> int:
     rows = [row for row in rows if not args.kind or Sort(row[2]).name.lower() in args.kind]
     left = sum(difference.key not in decisions for difference in comparison.differences)
     counts = Counter(str(difference.sort) for difference in comparison.differences)
-    pairs = agreements(document, comparison)
+    pairs = agreements(document, comparison) if args.agreement or len(versions) == 2 else []
     written = write_results(args.output, document, comparison, decisions, home) if args.output else ""
     if args.json:
         names, shown = [version.name for version in versions], slice(4, 4 + len(versions))

@@ -29,6 +29,11 @@ COMMANDS = {
     "project": "carry a source's annotation onto degraded channels",
     "sides": "line up the sides of a call, and write them as one file",
     "simulate": "make degraded radio channels from clean audio, with known truth",
+    "select": "choose clips for auditing, by a corpus's recipe",
+    "mix": "build a background noise file, and mix it with speech",
+    "keywords": "propose keywords from transcripts, and clean up their text",
+    "audit": "export the results of an audit",
+    "team": "hand out work and report on it",
     "cut": "write a stretch of audio, a mix, or each segment's audio",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

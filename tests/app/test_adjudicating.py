@@ -135,4 +135,5 @@ def test_five_real_versions_compare_from_the_command_line(data, capsys):
     result = json.loads(capsys.readouterr().out)
     assert result["versions"] == ["human", "amazon", "google", "rev_kaldi", "speechmatics"]
     assert result["differences"][0]["readings"] == ["Collin", "Colin", "Colin", "collin", "Colin"]
-    assert len(result["agreement"]) == 10
+    assert main(["compare", *map(str, files[:2]), "--json"]) == 1
+    assert 5 < json.loads(capsys.readouterr().out)["agreement"][0]["word_disagreement"] < 25

@@ -1,0 +1,1 @@
+"""Assignments, kits and judgments in a database."""
