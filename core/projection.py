@@ -15,14 +15,16 @@ import msgspec
 
 from .edit import Edit
 from .intervals import Span, gaps, union
-from .model import Kind, Property, Segment, Value
-from .segmenting import SHORTEST
-from .time import SECOND, Time
+from .model import Channel, Kind, Property, Segment, Value, replace
+from .time import MILLISECOND, SECOND, Time
 from .transcript import Transcript, segments_in
 
 PREFIX = "document.projection."
 _RECEIVED, _CORRECTED = f"{PREFIX}received.", f"{PREFIX}corrected."
 SPOKEN = (Kind.SPEECH, Kind.BACKGROUND_SPEECH)
+HANDLE = "projected stretch"
+"""The origin of a segment that is in no transcript, and stands for a stretch whose end is being dragged."""
+_SHORTEST: Time = 10 * MILLISECOND
 _HELD: Time = SECOND // 2
 """On either side of a moved edge, so that a small change to the source leaves no sliver beside it."""
 T = TypeVar("T")
@@ -58,6 +60,8 @@ class Reception(Value, frozen=True):
     source: int
     failure: str = ""
     """Why the channel could not be aligned."""
+    timing: list[float] = []
+    """As `timing` gave it. What was found holds only while both channels stay where they were."""
     extent: Span = (0, 0)
     sent: Span = (0, 0)
     """The extent of the source's audio."""
@@ -98,8 +102,19 @@ def last_setup(transcript: Transcript) -> Setup | None:
 def receptions(transcript: Transcript) -> dict[int, Reception]:
     """By channel, for those that received the source that was projected last."""
     setup = last_setup(transcript)
-    found = {n: _read(transcript, f"{_RECEIVED}{n}", Reception) for n in sorted(transcript.channels)}
-    return {n: each for n, each in found.items() if each and setup and each.source == setup.source}
+    source, found = setup and transcript.channels.get(setup.source), {}
+    for channel in transcript.ordered_channels():
+        each = _read(transcript, f"{_RECEIVED}{channel.id}", Reception)
+        if each and source and each.source == source.id:
+            moved = not each.failure and each.timing != timing(source, channel)
+            found[channel.id] = (
+                replace(each, failure="it has been moved since it was projected") if moved else each
+            )
+    return found
+
+
+def timing(source: Channel, channel: Channel) -> list[float]:
+    return [source.offset, source.skew_ppm, channel.offset, channel.skew_ppm]
 
 
 def corrections(transcript: Transcript, channel: int) -> list[Stretch]:
@@ -112,11 +127,11 @@ def annotation(transcript: Transcript, source: int) -> list[Segment]:
 
 def source_stretches(transcript: Transcript, reception: Reception) -> list[Stretch]:
     """S, NS and T. A gap between segments is non-speech, as far as the annotation reaches."""
-    segments, channel = annotation(transcript, reception.source), transcript.channels.get(reception.source)
+    segments, channel = annotation(transcript, reception.source), transcript.channels[reception.source]
     reach = reception.sent if segments else (0, 0)
     # A table that labels non-speech too says where it starts and ends.
     with suppress(ValueError):
-        start, end = map(int, channel.extra.get("sad.extent", "").split() if channel else ())
+        start, end = map(int, channel.extra.get("sad.extent", "").split())
         reach = start, end
     stretches = [Stretch(*reception.sent, State.T)]
     for state, spans in (
@@ -156,9 +171,12 @@ def all_stretches(transcript: Transcript) -> dict[int, list[Stretch]]:
 
 def changes_stretches(edit: Edit) -> bool:
     """False for typing, which is most edits."""
-    before, after = ({(s.channel, s.kind, s.span) for s in segments_in(e)} for e in (edit.removed, edit.added))
+    before, after = (
+        {(s.channel, s.kind, s.span) for s in segments_in(e)} for e in (edit.removed, edit.added)
+    )
     return before != after or any(
-        isinstance(item, Property) and item.name.startswith(PREFIX) for item in edit.removed + edit.added
+        isinstance(item, Channel) or (isinstance(item, Property) and item.name.startswith(PREFIX))
+        for item in edit.removed + edit.added
     )
 
 
@@ -183,12 +201,21 @@ def uncorrecting(transcript: Transcript, channel: int, span: Span) -> Edit:
     return _with_corrections(transcript, channel, _without(corrections(transcript, channel), [span]))
 
 
-def edge_moved(before: Stretch, after: Stretch, time: Time) -> list[Stretch]:
-    """The corrections that put the edge between two neighbours as near to `time` as they allow."""
-    edge = before.end
-    time = max(min(edge, before.start + SHORTEST), min(time, max(edge, after.end - SHORTEST)))
-    start, end = max(before.start, min(edge, time) - _HELD), min(after.end, max(edge, time) + _HELD)
-    return [Stretch(start, time, before.state), Stretch(time, end, after.state)]
+def handle(channel: int, stretch: Stretch) -> Segment:
+    return Segment(stretch.start, stretch.end, channel=channel, origin=HANDLE)
+
+
+def move_end(transcript: Transcript, held: Segment, time: Time) -> Edit:
+    """Moves a stretch's end, and the next one's start with it, as near to `time` as both allow."""
+    reception = receptions(transcript)[held.channel]
+    stretches = channel_stretches(
+        transcript, held.channel, reception, source_stretches(transcript, reception)
+    )
+    before, after = overlapping(stretches, (held.end - 1, held.end + 1))
+    time = max(min(held.end, before.start + _SHORTEST), min(time, max(held.end, after.end - _SHORTEST)))
+    start, end = max(before.start, min(held.end, time) - _HELD), min(after.end, max(held.end, time) + _HELD)
+    moved = [Stretch(start, time, before.state), Stretch(time, end, after.state)]
+    return correcting(transcript, held.channel, moved)
 
 
 def _with_corrections(transcript: Transcript, channel: int, stretches: list[Stretch]) -> Edit:

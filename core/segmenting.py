@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from . import projection
 from .edit import Edit
 from .errors import EditError
 from .intervals import Span, gaps
@@ -54,6 +55,8 @@ def _room(transcript: Transcript, segment: Segment, reach: Span, limit: Time) ->
 
 def move_edge(transcript: Transcript, segment: Segment, edge: Edge, time: Time, limit: Time) -> Edit:
     """Moves an edge as near to `time` as the neighbours, the other edge and the audio allow."""
+    if segment.origin == projection.HANDLE:
+        return projection.move_end(transcript, segment, time)
     low, high = _room(transcript, segment, (time, time), limit)
     if edge == "start":
         moved = replace(segment, start=max(low, min(time, segment.end - SHORTEST)))

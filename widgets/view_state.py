@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from ..audio.recording import Recording
+from ..core import projection
 from ..core.edit import Edit
 from ..core.intervals import Span
 from ..core.model import Channel, Kind, Segment, Speaker
@@ -58,6 +59,7 @@ class ViewState(QObject):
         """A channel that a listening queue plays by itself."""
         self.marks: Callable[[str], tuple[Mark, ...]] = lambda text: ()
         self._rows: list[Segment] | None = None
+        self._projected: dict[int, list[projection.Stretch]] | None = None
         transcript.listeners.append(self._follow)
 
     @property
@@ -90,6 +92,13 @@ class ViewState(QObject):
         if self._rows is None:
             self._rows = self._of_speaker(self.transcript.segments)
         return self._rows
+
+    @property
+    def projected(self) -> dict[int, list[projection.Stretch]]:
+        """The labels of a projection's source and channels."""
+        if self._projected is None:
+            self._projected = projection.all_stretches(self.transcript)
+        return self._projected if self.compared is None else {}
 
     @property
     def current_row(self) -> int | None:
@@ -244,6 +253,8 @@ class ViewState(QObject):
 
     def _follow(self, edit: Edit) -> None:
         self._rows = None
+        if projection.changes_stretches(edit):
+            self._projected = None
         changed = edit.removed + edit.added
         if self.speaker not in self.transcript.speakers:
             heirs = [item for item in edit.added if isinstance(item, Speaker)]

@@ -15,6 +15,7 @@ from .axis import HEADER_WIDTH, Axis
 from .coverage import Coverage
 from .headers import paint_channel_header, paint_speaker_header
 from .layout import ChannelRow, Layout, SpeakerRow
+from .stretches import paint_stretches
 from .waveform import draw_confidence, draw_findings, waveform_image
 
 MOST_SEGMENTS = 200
@@ -54,6 +55,8 @@ class LanePainter:
         heard = view.heard_channels()
         for row in channels:
             self._paint_sound(painter, row, axis, row.channel.id in heard)
+            if stretches := view.projected.get(row.channel.id):
+                paint_stretches(painter, stretches, row, axis, area)
         between = view.segments_between if view.compared is None else view.compared.overlapping
         segments = between(axis.start, axis.end)
         if len(segments) > MOST_SEGMENTS:
@@ -118,7 +121,9 @@ class LanePainter:
             painter.fillRect(left, channel.top + channel.height - 4, width, 3, tint(colour, 0.6))
         elif channel:
             top, height = channel.top, channel.height - 1
-            painter.fillRect(left, top, width, height, translucent(colour, 60 if selected else 30))
+            # A speaker's colour would muddy a projection's green.
+            if selected or segment.channel not in self.view.projected:
+                painter.fillRect(left, top, width, height, translucent(colour, 60 if selected else 30))
             painter.fillRect(left, top, edge, height, colour)
             painter.fillRect(left + width - edge, top, edge, height, colour)
         if lane:

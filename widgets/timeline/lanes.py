@@ -15,6 +15,7 @@ from PyQt6.QtWidgets import QToolTip
 
 from ...core.edit import Edit
 from ...core.model import Segment
+from ...core.projection import changes_stretches
 from ...core.segmenting import Edge
 from ...core.time import Time, clock
 from ...core.transcript import segments_in
@@ -26,6 +27,7 @@ from .coverage import Coverage, retimed_lanes
 from .headers import channel_settings
 from .lane_painter import LanePainter
 from .layout import BUTTONS, ChannelRow, Layout, SpeakerRow
+from .stretches import HeldEdge, describe_stretch, edge_near, is_received
 
 GRIP = 5
 """Pixels within which the pointer takes hold of an edge, and beyond which a click becomes a drag."""
@@ -45,7 +47,7 @@ class Lanes(ScrollCanvas):
         self.view = view
         self._painter = LanePainter(view, coverage)
         self.rows = Layout(view, 0, 0)
-        self._held: tuple[int, Edge] | None = None
+        self._held: tuple[int, Edge] | HeldEdge | None = None
         self._pressed: tuple[float, Time] | None = None
         self._dragging = False
         self._playhead_x = 0
@@ -83,7 +85,7 @@ class Lanes(ScrollCanvas):
                 self.bar.setValue(self.bar.value() + min(row.top, hidden_below))
 
     def _on_edit(self, edit: Edit) -> None:
-        if retimed_lanes(edit):
+        if changes_stretches(edit) or retimed_lanes(edit):
             self._arrange()
             return
         typed_in = {segment.lane for segment in segments_in(edit.added)}
@@ -127,6 +129,9 @@ class Lanes(ScrollCanvas):
                 return segment, "start" if to_start < to_end else "end"
         return None
 
+    def _stretches_at(self, point: QPointF) -> HeldEdge | None:
+        return edge_near(self.view, self.rows.row_at(point.y()), self.axis, point.x(), GRIP)
+
     def _button_at(self, point: QPointF) -> str | None:
         row = self.rows.row_at(point.y())
         if not isinstance(row, ChannelRow):
@@ -162,13 +167,14 @@ class Lanes(ScrollCanvas):
             elif edge:
                 self._held = edge[0].id, edge[1]
                 view.choose(edge[0])
+            else:
+                self._held = self._stretches_at(point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, view = event.position(), self.view
         if self._pressed is None:
-            self.canvas.setCursor(
-                Qt.CursorShape.SizeHorCursor if self._edge_at(point) else Qt.CursorShape.ArrowCursor
-            )
+            on_edge = self._edge_at(point) or self._stretches_at(point)
+            self.canvas.setCursor(Qt.CursorShape.SizeHorCursor if on_edge else Qt.CursorShape.ArrowCursor)
             return
         self._dragging = self._dragging or abs(point.x() - self._pressed[0]) > (1 if self._held else GRIP)
         if not self._dragging:
@@ -177,13 +183,20 @@ class Lanes(ScrollCanvas):
         view.show(view.start + (min(0, time - view.start) + max(0, time - view.end)) // 4)
         if not self._held:
             view.point(min(time, self._pressed[1]), (self._pressed[1], time))
-        elif segment := view.transcript.by_id.get(self._held[0]):
-            self.edge_dragged.emit(segment, self._held[1], time)
+        elif grasped := self._grasped():
+            self.edge_dragged.emit(*grasped, time)
+
+    def _grasped(self) -> tuple[Segment, Edge] | None:
+        """The edge that the mouse holds, as it is now."""
+        if isinstance(self._held, HeldEdge):
+            return (handle, "end") if (handle := self._held.handle(self.view)) else None
+        segment = self._held and self.view.transcript.by_id.get(self._held[0])
+        return (segment, self._held[1]) if segment and self._held else None
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        held, pressed, self._held, self._pressed = self._held, self._pressed, None, None
-        if held and (segment := self.view.transcript.by_id.get(held[0])):
-            self.edge_dropped.emit(segment, held[1])
+        grasped, pressed, self._held, self._pressed = self._grasped(), self._pressed, None, None
+        if grasped:
+            self.edge_dropped.emit(*grasped)
         elif pressed and not self._dragging:
             self.view.choose(next(iter(self._segments_near(event.position(), 0)), None))
             self.view.point(pressed[1])
@@ -206,6 +219,12 @@ class Lanes(ScrollCanvas):
         if under and under[0].id not in self.view.selected_ids:
             self.view.choose(under[0])
         menu = "Segment"
+        row = self.rows.row_at(point.y())
+        if not under and point.x() >= HEADER_WIDTH and is_received(self.view, row):
+            time, chosen = self.axis.time(point.x()), self.view.selection
+            self._pick_row(point)
+            self.view.point(time, chosen if chosen and chosen[0] <= time <= chosen[1] else None)
+            menu = "Detect/Label the projected stretch"
         if point.x() < HEADER_WIDTH:
             self._pick_row(point)
             menu = "Channel" if isinstance(self.rows.row_at(point.y()), ChannelRow) else "Speaker"
@@ -242,7 +261,8 @@ class Lanes(ScrollCanvas):
             return _TIPS[button]
         if point.x() < HEADER_WIDTH and isinstance(row, ChannelRow):
             return f"{channel_name(row.channel)}  {channel_settings(self.view, row)}\n{row.channel.path}"
-        return "\n".join(
+        described = "\n".join(
             f"{lane_name(segment.lane)}, {clock(segment.start)} to {clock(segment.end)}\n{segment.text[:300]}"
             for segment in self._segments_near(point, 0)[:1]
         )
+        return described or describe_stretch(self.view, row, self.axis.time(point.x()))
