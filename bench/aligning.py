@@ -94,7 +94,7 @@ def tell(name: str, errors: list[float | None]) -> None:
     wrong = sum(each > 2 for each in given)
     sizes = f"median {statistics.median(given):.2f} ms, worst {max(given):.2f} ms" if given else ""
     print(
-        f"{name:22}{len(given) - wrong:3} within 2 ms, {wrong} beyond, {errors.count(None):2} refused  {sizes}"
+        f"{name:22}{len(given) - wrong:3} within 2 ms, {wrong} beyond, {errors.count(None):2} refused", sizes
     )
 
 

@@ -4,9 +4,10 @@ Times are those of the audio files, whatever offsets the channels have in the tr
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -80,27 +81,29 @@ class _Reference:
         self.outline = outline(source, progress)
         self.seconds = source.file.duration / SECOND
         self.excerpt = lru_cache(2 * _EXCERPTS)(partial(excerpt, source))
-        self.speech = _lively(self.outline.level)
+        self.speech = _lively(self.outline.level, 2)
         """The middle of each excerpt that seems to hold speech."""
         if len(self.speech) < 2:
             raise TurnscribeError(f"{source.file.path.name} has too little speech to serve as the source")
 
 
-def _lively(level: np.ndarray) -> np.ndarray:
+def _lively(level: np.ndarray, least: float) -> np.ndarray:
     size = SECONDS * PER_SECOND
     if len(level) < size:
         return np.zeros(0)
     quiet, loud = np.percentile(level[: len(level) // size * size].reshape(-1, size), [10, 90], axis=1)
-    lively = (loud - quiet > 5) & (loud > loud.max() - 50)
+    ranges = np.where(loud > loud.max() - 50, loud - quiet, 0)
+    # In a noisy source, the liveliest third has to do.
+    lively = ranges > np.clip(np.percentile(ranges, 67), least, 5)
     return (np.flatnonzero(lively) + 0.5) * SECONDS
 
 
 def _some(times: np.ndarray, count: int) -> np.ndarray:
-    """Spread evenly, with more at the ends, where a jump has few excerpts to show it."""
+    """Spread evenly in pairs of neighbours, with more at the ends, where a jump has few to show it."""
     if len(times) <= count:
         return times
-    spread = times[np.linspace(0, len(times) - 1, count - 2 * _AT_ENDS).astype(int)]
-    return np.unique([*times[:_AT_ENDS], *spread, *times[-_AT_ENDS:]])
+    firsts = np.linspace(0, len(times) - 2, count // 2 - _AT_ENDS).astype(int)
+    return np.unique([*times[:_AT_ENDS], *times[firsts], *times[firsts + 1], *times[-_AT_ENDS:]])
 
 
 def _clock(seconds: float) -> str:
@@ -124,7 +127,7 @@ class _Search:
             fit = self._measure(fit.line, self._speech(fit.line), _EXCERPTS, fit.line.slope)
         if not fit:
             return self._hopeless(self._why_unmatched())
-        fit = self._search_ends(fit)
+        fit = self._search_gaps(fit)
         return self._jumped(fit) if fit.jumps else self._verified(fit)
 
     def _speech(self, line: Line, start: float = 0, end: float = np.inf) -> np.ndarray:
@@ -143,13 +146,22 @@ class _Search:
                 self.lags[time] = Lag(time, line.at(time) + late, strength)
         return fit_lags(list(self.lags.values()))
 
-    def _search_ends(self, fit: Fit) -> Fit:
-        """What is left over at either end may match at quite another lag, beyond a jump."""
-        first, last = fit.trusted[0], fit.trusted[-1]
-        for start, end, begin, finish in (
-            (0, first.time, 0, max(0, first.time + first.lag)),
-            (last.time, self.source.seconds, max(0, last.time + last.lag), self.seconds),
-        ):
+    def _gaps(self, fit: Fit) -> Iterator[tuple[Lag | None, list[float], Lag | None]]:
+        """The times that were tried in vain before, between and after the trusted lags."""
+        tried = sorted(self.lags)
+        for before, after in pairwise([None, *fit.trusted, None]):
+            start, end = before.time if before else -1, after.time if after else np.inf
+            yield before, [time for time in tried if start < time < end], after
+
+    def _search_gaps(self, fit: Fit) -> Fit:
+        """What is left over may match at quite another lag, beyond a jump."""
+        for before, missed, after in list(self._gaps(fit)):
+            if before and after and len(missed) < 3:
+                continue
+            start, begin = (before.time, max(0, before.time + before.lag)) if before else (0, 0)
+            end, finish = self.source.seconds, self.seconds
+            if after:
+                end, finish = after.time, max(0, after.time + after.lag)
             parts = self.source.outline.part(start, end), self.outline.part(begin, finish)
             if found := rough_line(*parts, self.progress):
                 lag = found.at(min(end - start, finish - begin) / 2) + begin - start
@@ -160,8 +172,8 @@ class _Search:
     def _why_unmatched(self) -> str:
         if np.percentile(self.outline.level, 99) < -85:
             return "dead channel: it is silent throughout"
-        if not len(_lively(self.outline.level)):
-            return "dead channel: its level hardly changes throughout"
+        if not len(_lively(self.outline.level, 5)):
+            return "dead channel: its level hardly changes, so it holds only noise or a tone"
         return "the source's speech is nowhere in it: it is other audio, or too noisy"
 
     def _hopeless(self, reason: str) -> Aligned:
@@ -188,23 +200,30 @@ class _Search:
         return Aligned("failed", places[0][1] + more, lags=fit.trusted, tried=len(self.lags), places=places)
 
     def _verified(self, fit: Fit) -> Aligned:
-        line, tried = fit.line, np.array(sorted(self.lags))
-        matched = np.searchsorted(tried, [lag.time for lag in fit.trusted])
-        reason, places = "", []
-        for first, last in zip([0, *(matched + 1)], [*matched, len(tried)], strict=True):
+        line, tried, reason, places = fit.line, len(self.lags), "", []
+
+        def note(first: float, last: float, what: str) -> str:
+            start, end = (time + line.at(time) for time in (first - SECONDS / 2, last + SECONDS / 2))
+            places.append(((micro(start), micro(end)), f"{what} between {_clock(start)} and {_clock(end)}"))
+            return places[-1][1]
+
+        for before, missed, after in self._gaps(fit):
             # Between two matches the line still holds, but beyond the last there is no knowing.
-            fatal = (first == 0 or last == len(tried)) and last - first > max(len(tried) / 3, 4)
-            if fatal or last - first > _LONG_GAP:
-                start, end = (time + line.at(time) for time in (tried[first] - 1, tried[last - 1] + 1))
-                words = f"the source's speech is not found between {_clock(start)} and {_clock(end)}"
-                places.append(((micro(start), micro(end)), words))
+            fatal = not (before and after) and len(missed) > max(tried / 3, 4)
+            if fatal or len(missed) > _LONG_GAP:
+                words = note(missed[0], missed[-1], "the source's speech is not found")
                 reason = words if fatal else reason
+        if strays := [lag for lag in fit.trusted if abs(fit.miss(lag)) > TOLERANCE + fit.spread]:
+            worst = max(abs(fit.miss(lag)) for lag in strays) * 1000
+            reason = note(
+                strays[0].time, strays[-1].time, f"its clock is unsteady: the lag strays by {worst:.1f} ms"
+            )
         start, end = max(0, -line.offset), min(self.source.seconds, self.seconds - line.offset)
         middle = np.mean([lag.time for lag in fit.trusted])
         if not reason and 2 * fit.slope_error * max(middle - start, end - middle) > TOLERANCE + fit.spread:
             reason = "too little of the source's speech is found in it to measure its clock"
             places.append(((0, micro(self.seconds)), reason))
         if reason:
-            return Aligned("failed", reason, lags=fit.trusted, tried=len(tried), places=places)
+            return Aligned("failed", reason, lags=fit.trusted, tried=tried, places=places)
         offset, skew = micro(line.offset), round(line.slope * 1e6, 4)
-        return Aligned("aligned", "", offset, skew, fit.trusted, len(tried), micro(fit.spread), places)
+        return Aligned("aligned", "", offset, skew, fit.trusted, tried, micro(fit.spread), places)

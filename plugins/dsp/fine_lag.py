@@ -35,6 +35,9 @@ def excerpt(source: Source, middle: float, slope: float = 0.0) -> Excerpt:
     block, full_scale = source.file.read_narrow(round(middle * source.file.rate - size / 2), size)
     samples = block[:, source.channel.track] * np.float32(1 / full_scale)
     samples -= samples.mean()
+    # One loud click would match any sharp sound in the other excerpt.
+    limit = 3 * np.sort(np.abs(samples[::7]))[-size // 140]
+    samples = samples.clip(-limit, limit)
     # The cut ends would match each other, and so confirm whatever lag was tried.
     samples[: len(_FADE)] *= _FADE[:size]
     samples[-len(_FADE) :] *= _FADE[:size][::-1]

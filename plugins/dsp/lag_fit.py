@@ -12,6 +12,8 @@ ROOM = 0.035
 WEAKEST = 4.0
 _SAME, _SHARP = 0.0005, 0.00006
 _STRONG = 6.5
+_LASTING = 15
+"""In a room, a change of lag with this many lags on each side is more than a new talker."""
 
 
 class Lag(NamedTuple):
@@ -42,7 +44,7 @@ def fit_lags(measured: list[Lag]) -> Fit | None:
     if len(lags) < 2:
         return None
     times, values, strengths = np.array(lags).T
-    slope = _common_slope(times, values, strengths)
+    slope = _likeliest_slope(times, values, strengths)
     levels = _levels(values - slope * times, strengths, _SAME)
     if not levels:
         return None
@@ -51,38 +53,60 @@ def fit_lags(measured: list[Lag]) -> Fit | None:
     enough = sum(map(len, sharp)) > max(10, 0.75 * sum(map(len, levels)))
     slope, error = _refined_slope(times, values, strengths, sharp if enough else levels)
     levels = _levels(values - slope * times, strengths, _SAME) or levels
-    if abs(slope) < 2 * error:
+    if abs(slope) < 3 * error and abs(slope) * np.ptp(times) < _SAME:
         slope = 0.0
     rest = values - slope * times
     heights = np.array([np.median(rest[level]) for level in levels])
-    kept = np.sort(np.concatenate(levels))
-    label = np.zeros(len(lags), int)
-    for number, level in enumerate(levels):
-        label[level] = number
-    changes = np.flatnonzero(np.abs(np.diff(heights[label[kept]])) > 0.75 * TOLERANCE)
-    # Lost samples never come back, but talkers take turns.
-    returns = len(changes) + 1 - len({label[kept[0]], *label[kept[changes + 1]]})
-    in_room = returns >= 2
-    jumps = []
-    for before, after in zip(kept[changes], kept[changes + 1], strict=True):
-        lasting = not any(level[0] <= before and level[-1] >= after for level in levels)
-        between_talkers = in_room and not (
-            lasting and min((kept <= before).sum(), (kept >= after).sum()) > 15
-        )
-        if abs(rest[after] - rest[before]) > ROOM or not between_talkers:
-            jumps.append((lags[before], lags[after]))
+    steps, in_room = _steps(rest, levels, heights)
     offset, spread = heights[0], 0.0
-    if in_room and not jumps:
+    if in_room and not steps:
         # Sound goes both ways between two microphones, so the clocks' own offset lies in the middle.
         usual = heights[[len(level) >= len(levels[0]) / 4 for level in levels]]
         offset = (usual.min() + usual.max()) / 2
         spread = np.abs(heights - offset).max()
-    return Fit(Line(float(offset), slope), [lags[n] for n in kept], jumps, float(spread), error)
+    trusted = [lags[n] for n in np.sort(np.concatenate(levels))]
+    jumps = [(lags[before], lags[after]) for before, after in steps]
+    return Fit(Line(float(offset), slope), trusted, jumps, float(spread), error)
 
 
-def _common_slope(times: np.ndarray, lags: np.ndarray, strengths: np.ndarray) -> float:
+def _steps(
+    rest: np.ndarray, levels: list[np.ndarray], heights: np.ndarray
+) -> tuple[list[tuple[int, int]], bool]:
+    """The lags on either side of each jump, and whether these are microphones in a room."""
+    order, labels = np.array(sorted((n, label) for label, level in enumerate(levels) for n in level)).T
+    sizes = np.minimum(np.abs(np.diff(heights[labels])), np.abs(np.diff(rest[order])))
+    changes = np.flatnonzero(sizes > 0.75 * TOLERANCE).tolist()
+    # Lost samples never come back, but talkers take turns.
+    returns = sum(labels[at + 1] in labels[:at] for at in changes)
+    in_room = bool(returns >= 2)
+
+    def is_jump(at: int) -> bool:
+        lasting = (
+            set(labels[: at + 1]).isdisjoint(labels[at + 1 :]) and _LASTING <= at < len(order) - _LASTING
+        )
+        return not in_room or lasting or sizes[at] > ROOM
+
+    return [(order[at], order[at + 1]) for at in changes if is_jump(at)], in_room
+
+
+def _likeliest_slope(times: np.ndarray, lags: np.ndarray, strengths: np.ndarray) -> float:
+    """Jumps at regular times make a staircase, whose slope only neighbouring lags can tell."""
+    each = np.arange(len(times))
+    overall, local = (
+        _common_slope(times, lags, strengths, *pairs)
+        for pairs in (np.triu_indices(len(times), 1), (each[:-1], each[1:]))
+    )
+
+    def explained(slope: float) -> np.ndarray:
+        return (np.abs(np.diff(lags - slope * times)) < [[_SAME / 2], [_SHARP]]).sum(axis=1)
+
+    return local if (explained(local) > 1.3 * explained(overall) + [4, 10]).any() else overall
+
+
+def _common_slope(
+    times: np.ndarray, lags: np.ndarray, strengths: np.ndarray, first: np.ndarray, second: np.ndarray
+) -> float:
     """The slope on which most pairs of lags agree."""
-    first, second = np.triu_indices(len(times), 1)
     apart, rise = times[second] - times[first] + 1e-9, lags[second] - lags[first]
     weights = np.minimum(strengths[first], strengths[second]) - WEAKEST + 0.5
     # Each pair votes for a range of slopes, and a sweep finds where most ranges overlap.
@@ -104,7 +128,8 @@ def _levels(rest: np.ndarray, strengths: np.ndarray, width: float) -> list[np.nd
         weights[level] = 0
         # Among many lags a few weak ones agree by chance, but seldom neighbours.
         together = (level[2:] - level[:-2] <= 4).any() and len(level) >= 4
-        if together or (strengths[level] >= _STRONG).sum() >= 2:
+        strong = level[strengths[level] >= _STRONG]
+        if together or len(strong) >= 3 or (np.diff(strong) <= 3).any():
             levels.append(level)
     return levels
 
