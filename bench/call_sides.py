@@ -62,6 +62,16 @@ def main() -> None:
     trials("shifted", calls, random.uniform(-8, 8, 4 * len(calls)))
     leaky = [(a + 0.03 * b, b + 0.03 * a) for a, b in calls]
     trials("shifted, with crosstalk added at -30 dB", leaky, random.uniform(-8, 8, len(calls)))
+    faint = [
+        tuple(
+            own + 0.01 * np.roll(other, RATE // 10) + random.normal(0, 5e-4, len(own))
+            for own, other in (call, call[::-1])
+        )
+        for call in calls
+    ]
+    trials(
+        "shifted, with echo added at -40 dB, 0.1 s late, and hiss", faint, random.uniform(-8, 8, len(calls))
+    )
     joined = [tuple(map(np.concatenate, zip(*calls, strict=True)))]
     trials("all the calls joined as one long one", joined, random.uniform(-8, 8, 3))
     strangers = [(calls[n][0], calls[n - step][1]) for n in range(len(calls)) for step in (1, 2, 3)]

@@ -31,15 +31,15 @@ def find_plateaus(samples: np.ndarray, rate: int, start: int) -> list[Plateaus]:
             second = sign * samples[at : at + rate]
             top = float(second.max())
             flat = second >= top * (1 - _FLAT)
+            full = top >= _FULL_SCALE and np.count_nonzero(second == top) >= 3
             # A constant offset is no peak.
-            if top < _FAINTEST or not (flat[1:] & flat[:-1]).any() or second.min() > top / 2:
+            if top < _FAINTEST or not (full or (flat[1:] & flat[:-1]).any()) or second.min() > top / 2:
                 continue
             spans, lower = runs(flat), second[~flat]
             step = min(max(1 - lower.max() / top, _FLAT), _COARSEST)
             shoulders = np.count_nonzero(lower > top * (1 - _FLAT - 3.2 * step))
             # The top of a sine holds as many samples as three such steps below it.
             piled = np.count_nonzero(flat) >= 2 * shoulders + 5 and np.diff(spans).max() >= 3
-            full = top >= _FULL_SCALE and _held(second == top, 3)
             found.append(Plateaus(sign * top, _joined(spans, rate // 20) + start + at, bool(piled or full)))
     return found
 
@@ -49,10 +49,6 @@ def clipped(plateaus: list[Plateaus]) -> list[tuple[int, int]]:
     ceilings = {round(abs(each.height), 3) for each in plateaus if each.piled}
     reached = (each for each in plateaus if round(abs(each.height), 3) in ceilings)
     return [(first, last) for each in reached for first, last in each.spans.tolist()]
-
-
-def _held(mask: np.ndarray, count: int) -> bool:
-    return np.diff(runs(mask)).max() >= count
 
 
 def _joined(spans: np.ndarray, bridge: int) -> np.ndarray:

@@ -63,6 +63,8 @@ def narrowband(levels: np.ndarray) -> list[tuple[int, int]]:
     wide = rises & (above > top - 25) & (above > voice - 32) & (above > nearby - 45)
     # A click spreads over three steps.
     wide = moving(np.add, wide.astype(np.int8), 7) >= 5
+    # The last of a wideband syllable may be too faint to show.
+    speech &= ~moving(np.maximum, wide, 11)
     found = []
     for first, last in runs(~wide):
         steps = first + np.flatnonzero(speech[first:last])

@@ -16,7 +16,7 @@ from ..api import (
     read_levels,
     replace,
 )
-from .crosstalk import lag_from_crosstalk
+from .crosstalk import Side, lag_from_crosstalk
 from .lag import Lag
 from .start_times import lag_from_start_times
 from .turns import lag_from_turns
@@ -85,9 +85,12 @@ def _find_lag(job: Job, a: Channel, b: Channel, parameters: Parameters) -> Lag:
         raise TurnscribeError("give the start times of both sides, or of neither")
     recording = job.recording
     recording.set_channels(replace(side, offset=0, skew_ppm=0.0) for side in (a, b))
-    levels = read_levels(recording, (a.id, b.id), (0, recording.duration), lambda s: job.progress(s / 4))
+    levels = read_levels(recording, (a.id, b.id), (0, recording.duration), lambda s: job.progress(s / 2))
     turns = lag_from_turns(levels[a.id], levels[b.id], parameters.longest_lag)
-    echo = lag_from_crosstalk(recording, levels, lambda share: job.progress((1 + 3 * share) / 4))
+    first, second = (
+        Side(source, levels[number]) for number in levels if (source := recording.source(number))
+    )
+    echo = lag_from_crosstalk(first, second, lambda share: job.progress((1 + share) / 2))
     return echo.narrowed(turns) if echo else turns
 
 

@@ -1,54 +1,83 @@
-"""The lag from each talker's echo on the other side."""
+"""The lag from each talker's echo on the other side.
 
-from contextlib import suppress
+Aligning whole channels would not do: it follows the loud parts of both, and here an echo is the faintest.
+"""
+
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
-from ..api import SECOND, Levels, Progress, Recording, TurnscribeError, from_seconds
-from ..dsp.alignment import align_channel
+from ..api import FRAME, SECOND, Levels, Progress, Source
+from ..dsp.fine_lag import SECONDS, excerpt, fine_lag
+from ..dsp.foreground import moving
 from .lag import Lag
 
-_FEWEST = 3
+_PER_SECOND = SECOND // FRAME
 _LONGEST_ECHO = 1.5
 """Seconds that an echo may take on its way back. Calls over the internet show more than one."""
-_AGREEMENT = 0.05
+_GUESSES, _EXCERPTS, _FEWEST = 3, 24, 3
+_STRONG = 8.0
+"""Standard deviations by which an excerpt must match."""
+_AGREEMENT = 0.02
+_FAINTER = 6
+"""Decibels by which an echo is at least weaker than its voice."""
 
 
-def lag_from_crosstalk(recording: Recording, levels: dict[int, Levels], progress: Progress) -> Lag | None:
-    """`levels` are those of side A and then B, in the time of their files.
+class Side(NamedTuple):
+    source: Source
+    levels: Levels
+    """In the time of the file, and as many for both sides."""
 
-    An echo always comes late. So A's voice gives too large a lag and B's too small a one, by about as much.
-    """
-    a, b = levels
-    matches: list[tuple[float, float]] = []
-    for turn, (source, other, sign) in enumerate([(a, b, 1), (b, a, -1)]):
-        # A side with too little speech has no echo to seek.
-        with suppress(TurnscribeError):
-            # Its verdict is too strict here: a network's delay varies, and echo comes and goes.
-            found = align_channel(
-                recording, source, other, lambda share, turn=turn: progress((turn + share) / 2)
-            )
-            matches += [(each.time + each.lag * turn, sign * each.lag) for each in found.lags]
-    voices: tuple[list[float], list[float]] = [], []
-    for time, lag in matches:
-        voices[_strength(levels[b], time + lag) > _strength(levels[a], time)].append(lag)
-    of_a, of_b = map(_agreed, voices)
+
+def lag_from_crosstalk(a: Side, b: Side, progress: Progress) -> Lag | None:
+    """An echo comes late, so A's voice gives too large a lag and B's too small a one, by about as much."""
+    guesses = _guesses(a.levels, b.levels)
+    of_a = _echo(a, b, guesses, lambda share: progress(share / 2))
+    of_b = _echo(b, a, [-guess for guess in guesses], lambda share: progress((1 + share) / 2))
     if of_a is not None and of_b is not None:
-        return Lag("crosstalk", "sure", (of_a + of_b) / 2, min(of_a, of_b), max(of_a, of_b))
+        return Lag("crosstalk", "sure", (of_a - of_b) / 2, min(of_a, -of_b), max(of_a, -of_b))
     if of_a is not None:
         return Lag("crosstalk", "likely", of_a, of_a - _LONGEST_ECHO, of_a)
     if of_b is not None:
-        return Lag("crosstalk", "likely", of_b, of_b, of_b + _LONGEST_ECHO)
+        return Lag("crosstalk", "likely", -of_b, -of_b, _LONGEST_ECHO - of_b)
     return None
 
 
-def _strength(levels: Levels, seconds: float) -> float:
-    time = from_seconds(seconds)
-    return float(np.max(levels.db[levels.frames((time - SECOND, time + SECOND))], initial=levels.floor))
+def _guesses(a: Levels, b: Levels) -> list[int]:
+    """The lags, in frames, at which the two levels most rise and fall together, however loud they are."""
+    size = 1 << (2 * len(a.db)).bit_length()
+    first, second = (np.fft.rfft((s.db - moving(np.add, s.db, 21) / 21).clip(-6, 6), size) for s in (a, b))
+    match, found = np.fft.irfft(first.conj() * second, size), []
+    for _ in range(_GUESSES):
+        found.append((int(match.argmax()) + size // 2) % size - size // 2)
+        match[(found[-1] + np.arange(-10, 11)) % size] = -np.inf
+    return found
 
 
-def _agreed(lags: list[float]) -> float | None:
-    middle = median(lags or [0])
-    close = [lag for lag in lags if abs(lag - middle) <= _AGREEMENT]
-    return median(close) if len(close) >= max(_FEWEST, len(lags) / 2) else None
+def _echo(voice: Side, other: Side, guesses: list[int], progress: Progress) -> float | None:
+    """Seconds by which the voice is later in the other side's file than in its own."""
+    best: list[float] = []
+    for done, guess in enumerate(guesses):
+        progress(done / len(guesses))
+        lags, rough = [], guess / _PER_SECOND
+        for time in _heard_alone(voice.levels, other.levels, guess):
+            late, strength = fine_lag(excerpt(voice.source, time), excerpt(other.source, time + rough))
+            lags += [rough + late] * (strength >= _STRONG)
+        agreeing = ([lag for lag in lags if abs(lag - one) <= _AGREEMENT] for one in lags)
+        best = max([best, *agreeing], key=len)
+    return median(best) if len(best) >= _FEWEST else None
+
+
+def _heard_alone(voice: Levels, other: Levels, lag: int) -> list[float]:
+    """The middles, in seconds, of excerpts in which the voice is strong and the other side is not."""
+    size = SECONDS * _PER_SECOND
+    first = max(0, -lag)
+    count = max(0, len(voice.db) - abs(lag)) // size
+    own, there = (
+        np.sort(levels.db[start : start + count * size].reshape(count, size), axis=1)[:, -size // 10]
+        for levels, start in ((voice, first), (other, first + lag))
+    )
+    chosen = np.flatnonzero((own > np.percentile(voice.db, 99) - 20) & (own > there + _FAINTER))
+    chosen = chosen[:: len(chosen) // _EXCERPTS + 1]
+    return ((first + (chosen + 0.5) * size) / _PER_SECOND).tolist()

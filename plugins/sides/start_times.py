@@ -1,7 +1,7 @@
 """The lag from the times at which a platform began to record each side."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 
 from ..api import TurnscribeError
 from .lag import Lag
@@ -36,6 +36,4 @@ def _read(typed: str) -> tuple[str, float]:
         raise TurnscribeError(
             f"{typed!r} is not a start time; write it as 12.25, 14:03:12.25 or 2016-05-31 14:03:12.25"
         ) from None
-    return "zoned" if moment.tzinfo else "date", (
-        moment - datetime(2000, 1, 1, tzinfo=moment.tzinfo)
-    ).total_seconds()
+    return "zoned" if moment.tzinfo else "date", moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

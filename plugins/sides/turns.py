@@ -12,8 +12,10 @@ _AS_GOOD = 0.8
 """A lag that scores this share of the best one's score cannot be ruled out."""
 _LEAST_ERROR = 0.5
 """Seconds. One talker may simply be quicker to answer than the other."""
-_LIKELY, _SURE = 1.5, 4.0
+_WEAK, _CLEAR, _SURE = 1.5, 3.0, 4.0
 """The best score, in standard deviations of the scores at all lags."""
+_SLIGHT = 0.1
+"""Overlap, as a share of what two unrelated talkers would have."""
 _FEWEST_TURNS = 3
 
 
@@ -25,10 +27,11 @@ def talking(levels: Levels) -> np.ndarray:
 
 
 def lag_from_turns(a: Levels, b: Levels, longest: float) -> Lag:
+    """The levels cover the same span."""
     first, second = talking(a), talking(b)
     if min(len(runs(side > 0)) for side in (first, second)) < _FEWEST_TURNS:
         return Lag("turn-taking", "unsure", 0, -longest, longest, "a side has too few turns")
-    count = max(len(first), len(second))
+    count = len(first)
     reach = min(round(longest * _PER_SECOND), count)
     size = 1 << (2 * count).bit_length()
     spectra = [np.fft.rfft((side - side.mean()) / side.std(), size) for side in (first, second)]
@@ -40,9 +43,11 @@ def lag_from_turns(a: Levels, b: Levels, longest: float) -> Lag:
     lags, scores = steps / _PER_SECOND, apart[steps]
     at = int(scores.argmax())
     best, curve = float(lags[at]), list(zip(lags[::5].tolist(), scores[::5].tolist(), strict=True))
-    if scores[at] < _LIKELY * chance:
+    overlap = np.mean(first * np.roll(second, -steps[at])) / first.mean() / second.mean()
+    # A short call has too few turns for a clear score, and must have next to no overlap instead.
+    if scores[at] < (_WEAK if overlap <= _SLIGHT else _CLEAR) * chance:
         return Lag(
-            "turn-taking", "unsure", best, -longest, longest, "the talkers take turns at no lag", curve
+            "turn-taking", "unsure", best, -longest, longest, "no lag clearly keeps the talkers apart", curve
         )
     good = runs(scores >= _AS_GOOD * scores[at])
     low = min(float(lags[good[0, 0]]), best - _LEAST_ERROR)
