@@ -1,0 +1,88 @@
+"""Stores kits, and says which clips an auditor may be given."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, insert, select
+
+from .errors import TeamError
+from .rows import recordings_by_id
+from .schema import judgments, kit_items, languages, tasks
+from .supervising import folded, priority
+from .team import Team
+from .values import Candidate, KitItem, Recording, Role
+
+
+def candidates(team: Team, auditor: str) -> list[Candidate]:
+    """Every recording but the auditor's own calls and what they have been given already.
+
+    Telephone comes first, and each call's clips are together.
+    """
+    with team.supervising() as connection:
+        allowed = _allowed(connection, recordings_by_id(team, connection), auditor).values()
+    return sorted(allowed, key=lambda c: (priority(c.recording.genre), _call(c.recording), c.recording.name))
+
+
+def add_kit(team: Team, auditor: str, language: str, questionnaire: str, items: Sequence[KitItem]) -> int:
+    """The auditor hears the items in this order, listening for `language`. Returns the kit's task."""
+    language = folded(language)
+    if not (items and questionnaire):
+        raise TeamError("A kit needs a questionnaire and at least one clip.")
+    with team.supervising(writing=True) as connection:
+        if not connection.execute(select(languages).filter_by(person=auditor, language=language)).first():
+            raise TeamError(f"The team has nobody called {auditor} who knows {language}.")
+        known = recordings_by_id(team, connection)
+        ids = {recording.name: id_ for id_, recording in known.items()}
+        allowed = _allowed(connection, known, auditor)
+        for item in items:
+            for name in (item.recording, item.reference or item.recording):
+                if name not in ids:
+                    raise TeamError(f"There is no recording called {name}.")
+            if not allowed.pop(ids[item.recording], None):
+                raise TeamError(f"{auditor} took part in {item.recording}, or has been given it already.")
+        targets = [item for item in items if item.role == Role.TARGET] or items
+        kit = insert(tasks).values(
+            auditor=auditor,
+            questionnaire=questionnaire,
+            state="open",
+            language=language,
+            lead=False,
+            priority=min(priority(known[ids[item.recording]].genre) for item in targets),
+        )
+        task = connection.execute(kit.returning(tasks.c.id)).scalar_one()
+        rows = [
+            {
+                "recording_id": ids[i.recording],
+                "reference_id": ids.get(i.reference),
+                "role": Role(i.role).value,
+            }
+            for i in items
+        ]
+        connection.execute(insert(kit_items).values(task_id=task), rows)
+        return task
+
+
+def _call(recording: Recording) -> str:
+    return folded(recording.call or recording.name)
+
+
+def _allowed(connection: Connection, known: dict[int, Recording], auditor: str) -> dict[int, Candidate]:
+    given = (
+        select(kit_items.c.recording_id, kit_items.c.role, tasks.c.auditor)
+        .select_from(kit_items.join(tasks).outerjoin(judgments))
+        .where((tasks.c.state != "withdrawn") | judgments.c.item_id.is_not(None))
+        .order_by(kit_items.c.id)
+    )
+    heard, auditors = set(), defaultdict(list)
+    for id_, role, person in connection.execute(given):
+        if person == auditor:
+            heard.add(id_)
+        if role in (Role.TARGET, Role.DUAL):
+            auditors[id_].append(person)
+    me = folded(auditor)
+    own = {_call(r) for r in known.values() if me in r.people or me == folded(r.speaker)}
+    return {
+        id_: Candidate(recording, tuple(auditors[id_]))
+        for id_, recording in known.items()
+        if id_ not in heard and _call(recording) not in own
+    }

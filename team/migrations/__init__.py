@@ -1,0 +1,1 @@
+"""Alembic's scripts. These folders are packages so that they ship in the wheel."""

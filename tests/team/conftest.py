@@ -1,0 +1,1 @@
+from support.postgres import lab, postgres, server_lab  # noqa: F401
