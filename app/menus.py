@@ -81,11 +81,14 @@ class Menus:
         ]
 
     def refresh(self) -> None:
+        window, auditing = self._window, self._window.audit_in_view is not None
         for name, command in self.commands.items():
-            target = self._window if command.on_window else self._window.editor
-            self.actions[name].setEnabled(target is not None)
+            target = window if command.on_window else None if auditing else window.editor
+            self.actions[name].setEnabled(window.handler(command) is not None)
             if command.checked:
                 self.actions[name].setChecked(target is not None and command.checked(target))
+        if auditing:
+            self.actions["mode_audit"].setChecked(True)
 
     def pop_up(self, menu: str, point: QPoint) -> None:
         self._menus[menu].popup(point)

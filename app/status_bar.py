@@ -24,6 +24,14 @@ _TYPING = {
 }
 _LISTENING = {"enter": "", "replay": "replay", "next_segment": "skip", "undo": "undo", "leave_queue": "stop"}
 _FINDING = {"find_next": "next", "find_previous": "previous", "switch_pane": "close"}
+_AUDITING = {
+    "play_pause": "play/pause",
+    "replay": "replay",
+    "undo": "back",
+    "switch_pane": "comment",
+    "next_segment": "skip",
+    "close": "leave",
+}
 _TIMELINE = {
     "play_pause": "play/pause",
     "tap": "start/end a segment",
@@ -74,8 +82,10 @@ class StatusBar(QStatusBar):
 
     @pyqtSlot()
     def show_hint(self) -> None:
-        editor = self._window.editor
-        if editor is None:
+        editor, audit = self._window.editor, self._window.audit_in_view
+        if audit:
+            hints = _AUDITING | ({"cursor_right": "other sound"} if audit.sound.sounds[1:] else {})
+        elif editor is None:
             hints = {"open_files": "open"}
         elif editor.listening.task:
             hints = {**_LISTENING, "enter": editor.listening.task.accept.label.lower()}
@@ -101,7 +111,7 @@ class StatusBar(QStatusBar):
             self._done += sign * sum(bool(segment.text.strip()) for segment in speech)
 
     def show_progress(self) -> None:
-        if self._window.editor is None:
+        if self._window.editor is None or self._window.audit_in_view:
             self.progress.clear()
             return
         document = self._window.editor.document

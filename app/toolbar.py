@@ -81,13 +81,17 @@ class Toolbar(QToolBar):
             self._window.editor.player.speed = SPEEDS[index]
 
     def show_time(self) -> None:
-        self.clock.setText(clock(self._window.editor.view.now, hours=True) if self._window.editor else "")
+        editor, audit = self._window.editor, self._window.audit_in_view
+        now = audit.sound.now if audit else editor.view.now if editor else None
+        self.clock.setText("" if now is None else clock(now, hours=True))
 
     def refresh(self) -> None:
-        editor, actions = self._window.editor, self._window.menus.actions
+        audit, actions = self._window.audit_in_view, self._window.menus.actions
+        editor = None if audit else self._window.editor
+        playing = audit.sound.playing if audit else editor and editor.transport.playing
         alone = editor is not None and editor.view.one_speaker
         icons = {name: icon for group in (*_GROUPS, _TRANSPORT) for name, icon in group.items()}
-        icons["play_pause"] = "pause" if editor and editor.transport.playing else "play"
+        icons["play_pause"] = "pause" if playing else "play"
         if alone:
             icons["one_speaker"] = "account-outline"
         for name, icon in icons.items():

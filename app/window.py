@@ -1,5 +1,7 @@
-"""The main window: a frame around the welcome page or an editor, and the place where commands run."""
+"""The main window: a frame around the welcome page, an editor or an audit, where commands run."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import QByteArray
@@ -14,6 +16,8 @@ from ..widgets.theme import apply_theme
 from ..widgets.welcome import Welcome
 from ..widgets.workspace import column
 from .actions.file import drop_files
+from .auditing import Auditing
+from .commands import Command
 from .editor import Editor
 from .jobs import Jobs
 from .latin_keys import as_latin
@@ -30,13 +34,14 @@ class MainWindow(QMainWindow):
         self.output = output
         self.settings = Settings.load()
         self.editor: Editor | None = None
+        self.auditing: Auditing | None = None
+        self._pages = QStackedWidget()
         self.jobs = Jobs()
         self.banners = Banners()
         self.menus = Menus(self)
         self.toolbar = Toolbar(self)
         self.status = StatusBar(self)
         self.welcome = Welcome()
-        self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(column(self.banners, self._pages, stretch=self._pages))
         self.addToolBar(self.toolbar)
@@ -57,19 +62,39 @@ class MainWindow(QMainWindow):
             self.resize(screen.availableSize() * 0.85)
         self.apply_settings()
 
+    @property
+    def audit_in_view(self) -> Auditing | None:
+        return self.auditing if self.auditing and self._pages.currentWidget() is self.auditing.page else None
+
+    def handler(self, command: Command) -> Callable[[], object] | None:
+        """What the command does now, if anything. None reaches a transcript that is behind an audit."""
+        if command.name == "mode_audit":
+            return self.show_audit if self.auditing else partial(self.run, "audit_folder")
+        audit = self.audit_in_view
+        if self.editor and not audit:
+            return partial(self._run_in_editor, self.editor, command)
+        if command.on_window:
+            return partial(command.run, self)
+        if self.editor and command.name.startswith("mode_"):
+            return partial(self._leave_audit_for, command.name)
+        return audit.commands.get(command.name) if audit else None
+
     def run(self, name: str) -> None:
-        command = self.menus.commands[name]
-        target = self if command.on_window else self.editor
-        if target is None:
-            return
+        if handler := self.handler(self.menus.commands[name]):
+            self.attempt(handler)
+
+    def _run_in_editor(self, editor: Editor, command: Command) -> None:
+        editor.activity.notice()
+        if command.menu != "Play":
+            editor.space.text.finish_composing()
+        if not editor.listening.intercept(command.name):
+            command.run(self if command.on_window else editor)
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        """Shows a refusal or a failure in its place."""
         self.status.clear()
-        if self.editor:
-            self.editor.activity.notice()
-            if command.menu != "Play":
-                self.editor.space.text.finish_composing()
         try:
-            if not (self.editor and self.editor.listening.intercept(name)):
-                command.run(target)
+            work()
         except EditError as error:
             self.status.say(str(error), problem=True)
         except (TurnscribeError, OSError) as error:
@@ -87,8 +112,42 @@ class MainWindow(QMainWindow):
         self.settings.save()
         self.welcome.set_recent(self.settings.recent)
 
+    def set_auditing(self, auditing: Auditing | None) -> None:
+        if self.auditing:
+            self.show_audit(False)
+            self._pages.removeWidget(self.auditing.page)
+            self.auditing.close()
+        self.auditing = auditing
+        self.banners.clear("audit")
+        if auditing:
+            self._pages.addWidget(auditing.page)
+            self.show_audit()
+        self.refresh()
+
+    def show_audit(self, shown: bool = True) -> None:
+        """The audit and the transcript each wait, silent, while the other is in view."""
+        if self.auditing and shown:
+            if self.editor:
+                self.editor.space.text.finish_composing()
+                self.editor.transport.stop()
+            self._pages.setCurrentWidget(self.auditing.page)
+            self.auditing.page.focus_answers()
+        elif audit := self.audit_in_view:
+            audit.pause()
+            self._pages.setCurrentWidget(self.editor.space if self.editor else self.welcome)
+            if self.editor:
+                self.editor.focus_text()
+
+    def _leave_audit_for(self, mode_command: str) -> None:
+        self.show_audit(False)
+        self.run(mode_command)
+
     def set_editor(self, editor: Editor | None) -> None:
+        if editor:
+            self.show_audit(False)
         if self.editor:
+            if not self.audit_in_view:
+                self._pages.setCurrentWidget(self.welcome)
             self._pages.removeWidget(self.editor.space)
         self.editor = editor
         self.banners.clear()
@@ -114,6 +173,8 @@ class MainWindow(QMainWindow):
         self.menus.bind_keys()
         if self.editor:
             self.editor.apply_settings()
+        if self.auditing:
+            self.auditing.sound.player.device = self.settings.device
         self.refresh()
 
     def settings_changed(self) -> None:
@@ -129,6 +190,8 @@ class MainWindow(QMainWindow):
     def _show_unsaved(self) -> None:
         document = self.editor.document if self.editor else None
         title = f"{'• ' if document.dirty else ''}{document.title} — " if document else ""
+        if audit := self.audit_in_view:
+            title = f"{audit.questionnaire.title} — "
         self.setWindowTitle(f"{title}Turnscribe")
         self.status.show_progress()
 
@@ -149,12 +212,15 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
+        self.show_audit(False)
+        self.refresh()
         drop_files(self, _dropped_files(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not close_document(self):
             event.ignore()
             return
+        self.set_auditing(None)
         self.jobs.abandon(self)
         self.jobs.finish()
         self.settings.layout = self.saveGeometry().toBase64().data().decode()

@@ -7,6 +7,12 @@ from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushButt
 
 from .labels import plain_label
 
+_BEGINNINGS = {
+    "Open audio or a transcript…": "open_files",
+    "Try the demo": "open_demo",
+    "Audit a folder of clips…": "audit_folder",
+}
+
 
 def describe_files(paths: list[str]) -> str:
     first = Path(paths[0])
@@ -30,7 +36,7 @@ class Welcome(QWidget):
             wrap=True,
         )
         buttons = QHBoxLayout()
-        for text, command in (("Open audio or a transcript…", "open_files"), ("Try the demo", "open_demo")):
+        for text, command in _BEGINNINGS.items():
             button = QPushButton(text)
             button.setMinimumHeight(36)
             button.setAutoDefault(True)
