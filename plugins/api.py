@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import Meta as Meta
 from msgspec import Struct
 
+from ..audio.files import is_audio as is_audio
 from ..audio.levels import FRAME as FRAME
 from ..audio.levels import Levels as Levels
 from ..audio.levels import read_levels as read_levels
@@ -19,6 +20,7 @@ from ..core import intervals as intervals
 from ..core import projection as projection
 from ..core.errors import TurnscribeError as TurnscribeError
 from ..core.intervals import Span as Span
+from ..core.markup import tokenize as tokenize
 from ..core.model import Channel as Channel
 from ..core.model import Kind as Kind
 from ..core.model import Label as Label
@@ -36,6 +38,7 @@ from ..core.proposal import Finding as Finding
 from ..core.proposal import Plot as Plot
 from ..core.proposal import Result as Result
 from ..core.redaction import redact as redact
+from ..core.scoring_text import scoring_words as scoring_words
 from ..core.time import SECOND as SECOND
 from ..core.time import Time as Time
 from ..core.time import clock as clock
