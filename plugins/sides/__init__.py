@@ -96,7 +96,7 @@ def _find_lag(job: Job, a: Channel, b: Channel, parameters: Parameters) -> Lag:
 
 def _finding(lag: Lag) -> str:
     if lag.certainty == "unsure":
-        return f"The lag cannot be told: no crosstalk is found, and {lag.doubt}."
+        return f"The lag cannot be told by {lag.method}: {lag.doubt}."
     began = "probably began" if lag.certainty == "likely" else "began"
     size = f"{abs(lag.best):.{1 if lag.method == 'turn-taking' else 3}f} s"
     found = f"By {lag.method}, side B's recording {began} {size} {'after' if lag.best < 0 else 'before'} A's"

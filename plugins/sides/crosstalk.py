@@ -63,7 +63,7 @@ def _echo(voice: Side, other: Side, guesses: list[int], progress: Progress) -> f
         lags, rough = [], guess / _PER_SECOND
         for time in _heard_alone(voice.levels, other.levels, guess):
             late, strength = fine_lag(excerpt(voice.source, time), excerpt(other.source, time + rough))
-            lags += [rough + late] * (strength >= _STRONG)
+            lags += [rough + late] * (strength >= _STRONG and abs(late) <= 2 * _AGREEMENT)
         agreeing = ([lag for lag in lags if abs(lag - one) <= _AGREEMENT] for one in lags)
         best = max([best, *agreeing], key=len)
     return median(best) if len(best) >= _FEWEST else None

@@ -20,7 +20,10 @@ class Lag(NamedTuple):
     def narrowed(self, weaker: "Lag") -> "Lag":
         """An echo of one voice leaves its delay open, which turn-taking can help to settle."""
         low, high = max(self.low, weaker.low), min(self.high, weaker.high)
-        if self.certainty == "sure" or weaker.certainty == "unsure" or low > high:
+        if self.certainty == "sure" or weaker.certainty == "unsure":
             return self
+        if low > high:
+            low, high = min(self.low, weaker.low), max(self.high, weaker.high)
+            return self._replace(certainty="unsure", low=low, high=high, doubt="it is at odds with the turns")
         best = self.best if low <= self.best <= high else min(max(weaker.best, low), high)
         return self._replace(best=best, low=low, high=high)

@@ -84,3 +84,8 @@ def test_start_times_as_people_write_them(a, b):
 def test_doubtful_start_times_are_refused(a, b):
     with pytest.raises(TurnscribeError, match=a):
         lag_from_start_times(a, b)
+
+
+def test_one_echo_at_odds_with_the_turns_moves_nothing(line_up):
+    result = line_up(A, B + 0.05 * late(A, 6))
+    assert result.data["certainty"] == "unsure" and not result.alignments
