@@ -9,6 +9,8 @@ from .errors import TeamError
 
 # The password runs to the last @, since people paste it without escaping it.
 _SERVER = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?:([^:/]*)(?::(.*))?@)?(.*)", re.I | re.S)
+# Taken for a file, a server's mistyped address would be quoted in messages, password and all.
+_MISTYPED = re.compile(r"^[\w+]{2,}:/|^(postgres\w*/+)?[^/\\:]{2,}:.*@|password\s*=|\0", re.I)
 _NEITHER = "A team's address is the path of a file, or postgresql://LOGIN@HOST/DATABASE."
 
 
@@ -25,7 +27,7 @@ def parse_address(given: str | Path, password: str | None = None) -> Address:
     text = str(given).strip().removeprefix("sqlite:///")
     if server := _SERVER.fullmatch(text):
         return _server_address(server, password)
-    if not text or re.search(r"\w\w:/|password\s*=|\0", text, re.I):
+    if not text or _MISTYPED.search(text):
         raise TeamError(_NEITHER)
     file = Path(text).expanduser().absolute()
     return Address(str(file), file)

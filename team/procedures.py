@@ -33,20 +33,16 @@ WHO_AM_I = Procedure(
     ),
 )
 
-# Whether task t is barred: I skipped it, did its twin, or did the stage that it checks.
-_BARRED = """
-    SELECT 1 FROM tasks o JOIN assignments a ON a.task_id = o.id
-    WHERE o.recording_id = t.recording_id AND a.person = :me AND (
-        a.state = 'skipped' AND o.id = t.id
-        OR a.state = 'done' AND o.stage_id IN (
-            t.stage_id, (SELECT previous_id FROM stages WHERE id = t.stage_id AND by_other)))"""
-
 # The head of each queue that I may draw on. Work for other languages or for leads is never read.
-_HEADS = f"""
+# With NOT EXISTS, a planner may choose to join and sort the whole queue instead.
+_HEADS = """
     SELECT (
         SELECT t.id FROM tasks t
         WHERE t.state = 'open' AND t.language = l.language AND t.lead = ranks.lead
-            AND coalesce(t.auditor, :me) = :me AND ({_BARRED} LIMIT 1) IS NULL
+            AND coalesce(t.auditor, :me) = :me
+            AND (SELECT 1 FROM bars WHERE task_id = t.id AND person = :me) IS NULL
+            AND (SELECT min(id) FROM assignments
+                WHERE task_id = t.id AND person = :me AND state = 'skipped') IS NULL
         ORDER BY t.priority, t.id LIMIT 1)
     FROM languages l, (SELECT FALSE AS lead UNION SELECT supervisor FROM people WHERE name = :me) ranks
     WHERE l.person = :me"""
@@ -129,6 +125,13 @@ HAND_IN = Procedure(
         f"""UPDATE assignments SET state = 'done', since = CURRENT_TIMESTAMP
         WHERE id = (SELECT assignment_id FROM versions WHERE id = {_LATEST}) AND state = 'working'""",
         f"UPDATE tasks SET state = 'done' WHERE id = (SELECT task_id FROM {_MINE} AND state = 'done')",
+        f"""INSERT INTO bars (task_id, person)
+        SELECT n.id, :me FROM tasks t JOIN tasks n ON n.recording_id = t.recording_id AND n.id <> t.id
+        JOIN stages s ON s.id = n.stage_id
+        WHERE t.id = (SELECT task_id FROM {_MINE} AND state = 'done')
+            AND (s.id = t.stage_id OR s.by_other AND s.previous_id = t.stage_id)
+        ON CONFLICT DO NOTHING""",
+        # `|| ''` keeps the planner from walking every waiting task by the index on state.
         f"""UPDATE tasks SET state = 'open' WHERE id IN (
             SELECT n.id FROM tasks t JOIN stages s ON s.previous_id = t.stage_id
             JOIN tasks n ON n.recording_id = t.recording_id AND n.stage_id = s.id

@@ -59,6 +59,8 @@ def _function(procedure: Procedure) -> str:
     values |= {name: f"${place}" for place, name in enumerate(procedure.parameters, 1)}
     body = re.sub(r":(\w+)", lambda match: values[match[1]], ";\n".join(procedure.statements))
     # pg_temp comes first unless it is named, and anyone can make a temporary table called `people`.
+    # Every statement has an index, which stale statistics would pass over after a large import.
     return f"""CREATE FUNCTION {procedure.name}({", ".join(procedure.parameters.values())})
         RETURNS TABLE ({procedure.returns}) LANGUAGE sql SECURITY DEFINER
-        SET search_path = {SCHEMA}, pg_temp SET jit = off AS $body${body}$body$"""
+        SET search_path = {SCHEMA}, pg_temp SET enable_seqscan = off SET jit = off
+        AS $body${body}$body$"""

@@ -111,6 +111,14 @@ assignments = Table(
     ),
 )
 
+# Who may not take a task, having done its twin or the stage that it checks.
+bars = Table(
+    "bars",
+    metadata,
+    Column("task_id", ForeignKey("tasks.id"), primary_key=True),
+    Column("person", ForeignKey("people.name"), primary_key=True),
+)
+
 versions = Table(
     "versions",
     metadata,

@@ -140,4 +140,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("versions_of_assignment", "versions", ["assignment_id"])
+    op.create_table(
+        "bars",
+        sa.Column("task_id", sa.Integer(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["person"], ["people.name"]),
+        sa.ForeignKeyConstraint(["task_id"], ["tasks.id"]),
+        sa.PrimaryKeyConstraint("task_id", "person"),
+    )
     op.execute("INSERT INTO turn VALUES (TRUE)")
