@@ -25,7 +25,7 @@ def _fits(row: Row) -> bool:
 
 
 # Spaces come before commas, which may be decimal.
-_LAYOUT = Layout((0, 1), _fits, ("\t", ";", None, *SEPARATORS[2:]), comments=True)
+_LAYOUT = Layout((0, 1), _fits, ("\t", ";", None, *SEPARATORS[2:]))
 
 
 def read_button_log(path: Path) -> list[Span]:

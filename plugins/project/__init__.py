@@ -71,6 +71,12 @@ def run(job: Job, settings: Settings) -> Result:
         f"{_name(channels[number])} carries speech while the log has the button off: is it continuous?"
         for number in received.ungated
     ]
+    keyed = {n: each for n, each in received.channels.items() if n not in settings.continuous}
+    steady = [_name(channels[n]) for n, each in keyed.items() if not each.dropouts]
+    if not log and 0 < len(steady) < len(keyed):
+        notes.append(
+            f"No pause in transmission can be heard on {', '.join(steady)}; a button log would show any."
+        )
     result.report = " ".join(
         [
             f"Projected onto {len(live)} of {len(channels)} channels.",

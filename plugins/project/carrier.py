@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..api import runs
-from .sound import GRADES, Sound, averaged, placed
+from .sound import GRADES, Sound, averaged, likeness, placed
 
-_FEWEST, _MOST = 20, 4000
+_FEWEST, _MOST = 20, 1500
 """Frames to learn from."""
 _SUREST = 5.0
 """No frame counts for more than this many nats, so that a click or a tone decides nothing."""
@@ -22,8 +22,15 @@ _SWITCH = 14.0
 """The cost of a change of state."""
 _SHORTEST = 8
 """Frames. A briefer gap is a fault in the signal, not a loss of the carrier."""
-_WINDOW = 20
-_BLOCK = 2**15
+_DISTINCT = 2.0
+"""The squared distance beyond which two noises can be told apart."""
+_STEP = 2.5
+"""Decibels that make a change sudden."""
+_MISSED = 8 * _SUREST
+"""Evidence of missing speech that is enough where nothing else marks a dropout."""
+_WINDOW, _GUESSES = 20, 3
+_BLOCK = 4096
+"""Frames in one product. A larger one would start BLAS threads, which cost more than they save."""
 
 
 class Noise(NamedTuple):
@@ -41,7 +48,9 @@ class Noise(NamedTuple):
         centre = np.median(rows, axis=0)
         spread = np.maximum(1.48 * np.median(np.abs(rows - centre), axis=0), 0.5)
         usual = (rows - centre).clip(-3 * spread, 3 * spread)
-        covariance = (usual.T @ usual + np.diag(spread**2) * _FEWEST) / (len(rows) + _FEWEST)
+        covariance = (np.einsum("ni,nj->ij", usual, usual) + np.diag(spread**2) * _FEWEST) / (
+            len(rows) + _FEWEST
+        )
         covariance += 0.1 * np.eye(len(centre))
         return cls(centre, np.linalg.inv(np.linalg.cholesky(covariance)).T.astype(np.float32))
 
@@ -57,9 +66,11 @@ class Noise(NamedTuple):
 
 class Receiver:
     def __init__(self, sound: Sound, source: Sound, grades: np.ndarray) -> None:
-        self.sound = sound
+        self.sound, self._source = sound, source
         self.grade = placed(grades, source.first, sound, 0)
-        self.sent = placed(source.level, source.first, sound, source.level.min())
+        self._near_speech = averaged(self.grade > 1, 31) > 0
+        # Short pauses within speech are the surest examples of a carrier with no speech.
+        self._pauses = (self.grade == 0) & (averaged(self._near_speech, 31) == 1)
 
     def idleness(self, idle: np.ndarray, live: np.ndarray) -> np.ndarray:
         """How much likelier each frame is to be like the `idle` frames than the `live` ones, in nats."""
@@ -77,85 +88,107 @@ class Receiver:
 
     def dropouts(self, button_off: np.ndarray) -> np.ndarray:
         """The frames with no carrier, besides those in which the button is known to be off."""
-        lost, tried = button_off.copy(), []
-        for seed, known in self._examples(lost, button_off):
+        lost = button_off.copy()
+        pause = self._pause(lost)
+        tried: list[Noise] = []
+        for seed, known in self._examples(lost, button_off, pause, tried):
             noise = Noise.of(self.sound.bands, seed)
-            if noise is None or any(other.distance(noise.centre) < 1 for other in tried):
-                continue
-            found = self._like(seed, lost, known)
-            if known or found.any():
+            if noise and not any(other.distance(noise.centre) < 1 for other in tried):
                 tried.append(noise)
-            lost |= found
+                distinct = pause is None or noise.distance(pause.centre) > _DISTINCT
+                if known or distinct:
+                    found = self._like(seed, lost, noise if known else None)
+                    # Clipped speech is as even as hiss, but stops where the source does.
+                    quieter = pause is not None and noise.centre.mean() < pause.centre.mean()
+                    if known or quieter or (self.grade[found] == 0).sum() > 0.15 * found.sum():
+                        lost |= found
         return lost & ~button_off
 
-    def _examples(self, lost: np.ndarray, button_off: np.ndarray) -> Iterator[tuple[np.ndarray, bool]]:
-        """Frames that may be of an idle receiver, and whether that is known. `lost` grows meanwhile."""
+    def sounds_different(self, button_off: np.ndarray) -> bool:
+        """Whether the idle receiver can be told from a pause in the speech."""
+        idle, pause = Noise.of(self.sound.bands, button_off), self._pause(button_off)
+        return bool(idle and (pause is None or idle.distance(pause.centre) > _DISTINCT))
+
+    def _pause(self, lost: np.ndarray) -> Noise | None:
+        return Noise.of(self.sound.bands, self._pauses & ~lost)
+
+    def _examples(
+        self, lost: np.ndarray, button_off: np.ndarray, pause: Noise | None, tried: list[Noise]
+    ) -> Iterator[tuple[np.ndarray, bool]]:
+        """Frames that may be idle, and whether that is known. The arguments grow meanwhile."""
         yield button_off, True
         yield (averaged(self.grade > 1, 300) == 0) & ~lost, False
-        for _ in range(2):
-            yield self._least_moved(lost), False
-
-    def _least_moved(self, lost: np.ndarray) -> np.ndarray:
-        """The moment at which the source is loud, and the channel shows it least."""
         count = len(lost) // _WINDOW
-        seed = np.zeros(len(lost), bool)
 
         def windows(values: np.ndarray) -> np.ndarray:
             return values[: count * _WINDOW].reshape(count, _WINDOW, *values.shape[1:])
 
-        loud = np.flatnonzero((windows(self.grade).mean(axis=1) > 1.5) & ~windows(lost).any(axis=1))
-        if len(loud):
-            rows = windows(self.sound.bands)[loud].astype(np.float32)
-            # Speech is uneven in time and across the bands, where hiss and silence are even in both.
-            uneven = rows.std(axis=1).mean(axis=1) + 0.15 * rows.mean(axis=1)[:, :5].std(axis=1)
-            level = rows.mean(axis=(1, 2))
-            silent = level.min() < np.percentile(level, 25) - 15
-            windows(seed)[loud[level.argmin() if silent else uneven.argmin()]] = True
-        return seed
+        # Then moments at which the source's level moves and the channel's does not.
+        moving = np.flatnonzero(windows(self.grade).std(axis=1) > 0.6)
+        means = windows(self.sound.bands)[moving].mean(axis=1, dtype=np.float32)
+        unrest = windows(self.sound.bands)[moving].std(axis=1, dtype=np.float32).mean(axis=1)
+        for _ in range(_GUESSES):
+            new = ~windows(lost)[moving].any(axis=1)
+            for noise in filter(None, (pause, *tried)):
+                new &= noise.distance(means) > _DISTINCT
+            if new.any():
+                seed = np.zeros(len(lost), bool)
+                chosen = np.where(new, unrest, np.inf).argmin()
+                windows(seed)[moving[chosen]], unrest[chosen] = True, np.inf
+                yield seed, False
 
-    def _like(self, seed: np.ndarray, lost: np.ndarray, known: bool) -> np.ndarray:
-        # Short pauses between loud frames are the surest examples of a carrier with no speech.
-        loud = self.grade > 1
-        near = averaged(loud, 31) > 0
-        found, live, evidence = seed & ~lost, ~lost, np.zeros(0)
+    def _like(self, seed: np.ndarray, lost: np.ndarray, known: Noise | None) -> np.ndarray:
+        """The stretches that sound like the seed, if they behave like a lost carrier."""
+        found = seed & ~lost
         for _ in range(1 if known else 2):
-            live = ~(lost | found) & (known | near)
-            evidence = self.idleness(seed if known else found, live)
+            evidence = self.idleness(
+                seed if known else found, ~(lost | found) & (bool(known) | self._near_speech)
+            )
             found = _decide(np.where(lost, _SUREST, evidence - _DOUBT), lost)
+            spans = [slice(*span) for span in runs(found)]
+            deaf = np.array([not self._follows(span) for span in spans], bool)
+            sudden = deaf & np.array([self._sudden(span, lost) for span in spans], bool)
+            if known:
+                kept = sudden | (deaf & np.array([self._plain(s, evidence, known) for s in spans], bool))
+            else:
+                # An edge that falls on one of the source's goes unseen, so the others vouch for it.
+                kept = deaf & (2 * sudden.sum() >= len(spans))
+            for span, keep in zip(spans, kept, strict=True):
+                found[span] = keep
             if not found.any():
-                return found
-        spans = runs(found)
-        if known and self._distinct(seed, live):
-            return found
-        sudden = np.array([self._sudden(first, last, lost) for first, last in spans])
-        if self._distinct(found, live & ~found) and sudden.mean() >= 0.5:
-            return found
-        # An idle receiver that sounds like a pause is known only by loud speech that is missing.
-        found = np.zeros(len(lost), bool)
-        for first, last in spans:
-            found[first:last] = evidence[first:last][loud[first:last]].sum() > 20 * _SUREST
+                break
         return found
 
-    def _distinct(self, idle: np.ndarray, live: np.ndarray) -> bool:
-        """Whether an idle receiver can be told from a carrier with no speech."""
-        off, pause = Noise.of(self.sound.bands, idle), Noise.of(self.sound.bands, live & (self.grade == 0))
-        return bool(off and (pause is None or off.distance(pause.centre) > 2))
+    def _plain(self, span: slice, evidence: np.ndarray, idle: Noise) -> bool:
+        """Whether much speech is missing, or the sound is that of the idle receiver to the decibel."""
+        mean, count = self.sound.bands[span].mean(axis=0, dtype=np.float32), span.stop - span.start
+        same = idle.distance(mean) < 0.25 + 20 / count
+        return evidence[span][same | (self.grade[span] > 1)].sum() > _MISSED
 
-    def _sudden(self, first: int, last: int, lost: np.ndarray) -> bool:
+    def _follows(self, span: slice) -> bool:
+        """Whether the level rises with the source's, as it still does in a fade."""
+        inner = slice(span.start + 2, span.stop - 2)
+        grade = self.grade[inner]
+        return likeness(grade, self.sound.level[inner]) > 0.15 + 3 / np.sqrt(len(grade))
+
+    def _sudden(self, span: slice, lost: np.ndarray) -> bool:
         """Whether the sound changes at an edge by more than the source accounts for."""
-        for inside, outside in (
-            (slice(first, first + 6), slice(max(0, first - 6), first)),
-            (slice(last - 6, last), slice(last, last + 6)),
-        ):
-            if len(lost[outside]) < 6 or lost[outside].any():
-                continue
-            bands = self.sound.bands
-            step = bands[outside].mean(axis=0, dtype=float) - bands[inside].mean(axis=0, dtype=float)
-            sent = self.sent[outside].mean(dtype=float) - self.sent[inside].mean(dtype=float)
-            change = np.median(step)
-            if change < min(sent, 0) - 2 or change > max(sent, 0) + 3:
-                return True
+        for edge in (span.start, span.stop):
+            if _SHORTEST <= edge <= len(lost) - _SHORTEST and not lost[edge - 1 : edge + 1].any():
+                step = _step(self.sound, edge)
+                sent = _step(self._source, edge + self.sound.first - self._source.first)
+                count = min(len(step), len(sent))
+                step, sent = step[:count], sent[:count]
+                excess = np.abs(step - step.clip(np.minimum(sent, 0), np.maximum(sent, 0)))
+                if np.sort(excess)[-3:].mean() > _STEP:
+                    return True
         return False
+
+
+def _step(sound: Sound, edge: int) -> np.ndarray:
+    """How much louder each band is after a frame than before it."""
+    around = sound.bands.take(np.arange(edge - _SHORTEST, edge + _SHORTEST), axis=0, mode="clip")
+    return np.diff(around.reshape(2, _SHORTEST, -1).mean(axis=1, dtype=float), axis=0)[0]
 
 
 def _decide(evidence: np.ndarray, lost: np.ndarray) -> np.ndarray:

@@ -11,6 +11,8 @@ from .sound import PER_SECOND, Sound, averaged
 _COARSE = 5
 _REACH = 2 * PER_SECOND
 """Frames either side of the rough offset in which the exact one is looked for."""
+_SLACK = 10
+"""Frames by which a log may be out unnoticed, where only the speech shows the button."""
 _MOST_SKEW = 300e-6
 _CLEAR = 12.0
 """Nats by which an explanation must beat a simpler one."""
@@ -78,10 +80,13 @@ def _rough(log: list[Span], receivers: list[Receiver]) -> Time:
 def _refined(log: list[Span], receivers: list[Receiver], rough: Time, unmoved: Time) -> Clock:
     start, end = min(each.sound.first for each in receivers), _end(receivers)
     idle, clicks = np.zeros((2, end - start + 1))
+    slack = _SLACK
     for receiver in receivers:
         off = button_off(Clock(rough).spans(log), receiver.sound)
         at = receiver.sound.first - start
-        idle[at + 1 : at + 1 + len(off)] += receiver.idleness(off, ~off)
+        different = receiver.sounds_different(off)
+        idle[at + 1 : at + 1 + len(off)] += receiver.idleness(off, ~off) * (different | (receiver.grade > 0))
+        slack = 0 if different else slack
         clicks[at : at + len(off)] += _clicks(receiver)
     # What is gained by a press, and by a release, at each frame.
     before = np.cumsum(idle)
@@ -102,7 +107,7 @@ def _refined(log: list[Span], receivers: list[Receiver], rough: Time, unmoved: T
         shift = int(lags[own.argmax()]) * FRAME + round((rough - (start + middle) * FRAME) * skew)
         found.append((own.max() - margin * bool(drift), Clock(rough + shift, skew)))
     score, clock = max(found)
-    as_logged = scores(edges, np.array([round((unmoved - rough) / FRAME)]))[0]
+    as_logged = scores(edges, np.arange(-slack, slack + 1) + round((unmoved - rough) / FRAME)).max()
     close = abs(clock.offset - unmoved) <= 2 * FRAME and not clock.skew
     return (
         Clock(unmoved)

@@ -7,7 +7,7 @@ import numpy as np
 from ..api import FRAME, SECOND, Progress, Recording, Span, Time, TurnscribeError, intervals, projection, runs
 from .carrier import Receiver
 from .log_clock import Clock, button_off, find_clock
-from .sound import averaged, extent, grades, measure
+from .sound import averaged, extent, grades, likeness, measure
 
 _HEARD = 0.5
 """The source is heard where a channel's level follows it half as well as with the button on."""
@@ -81,17 +81,12 @@ def _dropouts(receiver: Receiver, on: list[Span], off: list[Span], whole: Span, 
 
 def _disobeys(receiver: Receiver, on: list[Span]) -> bool:
     """Whether the source can be heard while the button is off."""
-    off, loud = button_off(on, receiver.sound), receiver.grade > 0
-    if (off & loud).sum() < max(50, 0.05 * loud.sum()):
+    off, grade, level = button_off(on, receiver.sound), receiver.grade, receiver.sound.level
+    well_off, loud = averaged(off, 11) == 1, grade > 0
+    if (well_off & loud).sum() < max(50, 0.05 * loud.sum()):
         return False
-    around = off & (averaged(loud, 31) > 0)
-    sent, level = (averaged(each.astype(np.float32), 3) for each in (receiver.grade, receiver.sound.level))
-
-    def likeness(frames: np.ndarray) -> float:
-        one, other = (each[frames] - each[frames].mean() for each in (sent, level))
-        return float((one * other).sum() / (np.sqrt((one * one).sum() * (other * other).sum()) + 1e-9))
-
-    return likeness(around) > _HEARD * max(likeness(~off) if (~off).any() else 0, 0.4)
+    around = well_off & (averaged(loud, 31) > 0)
+    return likeness(grade[around], level[around]) > _HEARD * max(likeness(grade[~off], level[~off]), 0.4)
 
 
 def _check_unconfirmed(on: list[Span], receivers: list[Receiver], sent: Span) -> None:

@@ -31,6 +31,7 @@ def test_spellings_give_the_same_intervals(text):
         ("1\t2\n5\n", "2.*a start and an end"),
         ("start\tduration\n1\t2\n", "duration"),
         ("1\t2.5\t3.5\n", "third number"),
+        ("#N/A\t2\n3\t4\n", "1.*not a number"),
         ("", "no button-on interval"),
     ],
 )
