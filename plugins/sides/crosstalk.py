@@ -32,9 +32,8 @@ class Side(NamedTuple):
 
 def lag_from_crosstalk(a: Side, b: Side, progress: Progress) -> Lag | None:
     """An echo comes late, so A's voice gives too large a lag and B's too small a one, by about as much."""
-    guesses = _guesses(a.levels, b.levels)
-    of_a = _echo(a, b, guesses, lambda share: progress(share / 2))
-    of_b = _echo(b, a, [-guess for guess in guesses], lambda share: progress((1 + share) / 2))
+    of_a = _echo(a, b, lambda share: progress(share / 2))
+    of_b = _echo(b, a, lambda share: progress((1 + share) / 2))
     if of_a is not None and of_b is not None:
         return Lag("crosstalk", "sure", (of_a - of_b) / 2, min(of_a, -of_b), max(of_a, -of_b))
     if of_a is not None:
@@ -44,22 +43,28 @@ def lag_from_crosstalk(a: Side, b: Side, progress: Progress) -> Lag | None:
     return None
 
 
-def _guesses(a: Levels, b: Levels) -> list[int]:
-    """The lags, in frames, at which the two levels most rise and fall together, however loud they are."""
-    size = 1 << (2 * len(a.db)).bit_length()
-    first, second = (np.fft.rfft((s.db - moving(np.add, s.db, 21) / 21).clip(-6, 6), size) for s in (a, b))
-    match, found = np.fft.irfft(first.conj() * second, size), []
+def _guesses(voice: Levels, other: Levels) -> list[int]:
+    """The lags, in frames, at which the other side's faint sound most rises and falls with the voice."""
+    size = 1 << (2 * len(voice.db)).bit_length()
+    first, second = ((s.db - moving(np.add, s.db, 21) / 21).clip(-6, 6) for s in (voice, other))
+    first *= _near_peak(voice, 20)
+    second *= ~_near_peak(other, 10)
+    match, found = np.fft.irfft(np.fft.rfft(first, size).conj() * np.fft.rfft(second, size), size), []
     for _ in range(_GUESSES):
         found.append((int(match.argmax()) + size // 2) % size - size // 2)
         match[(found[-1] + np.arange(-10, 11)) % size] = -np.inf
     return found
 
 
-def _echo(voice: Side, other: Side, guesses: list[int], progress: Progress) -> float | None:
+def _near_peak(levels: Levels, decibels: float) -> np.ndarray:
+    return moving(np.maximum, levels.db, 21) > np.percentile(levels.db, 99) - decibels
+
+
+def _echo(voice: Side, other: Side, progress: Progress) -> float | None:
     """Seconds by which the voice is later in the other side's file than in its own."""
     best: list[float] = []
-    for done, guess in enumerate(guesses):
-        progress(done / len(guesses))
+    for done, guess in enumerate(_guesses(voice.levels, other.levels)):
+        progress(done / _GUESSES)
         lags, rough = [], guess / _PER_SECOND
         for time in _heard_alone(voice.levels, other.levels, guess):
             late, strength = fine_lag(excerpt(voice.source, time), excerpt(other.source, time + rough))
