@@ -109,7 +109,7 @@ class Auditing(QObject):
         if not (self.clip and self.sound.sounds):
             return "The clip is being opened." if self.clip else ""
         if not all(sound.duration for sound in self.sound.sounds):
-            return f"This cannot be played, so it cannot be judged. {self.window.menus.key('next_segment')} skips it."
+            return f"It cannot be judged. {self.window.menus.key('next_segment')} skips it."
         if self.questionnaire.hear_all and self.sound.unheard and self.clip.id not in self._heard:
             whole = "each clip" if len(self.clip.paths) > 1 else "the clip"
             return f"Hear {whole} from start to end before you answer."
@@ -128,6 +128,10 @@ class Auditing(QObject):
         self._show_clip(next(iter(self._waiting.values()), None))
         if not self._waiting:
             self._on_finished()
+
+    def resume(self) -> None:
+        self._since = time.monotonic()
+        self.page.focus_answers()
 
     def pause(self) -> None:
         self.sound.stop()
@@ -218,11 +222,11 @@ class Auditing(QObject):
         self.page.name.setText("   ·   ".join(filter(None, [f"Auditor: {self.auditor}", name])))
         self._ask()
         if clip:
+            work = partial(open_sounds, clip, bool(self.questionnaire.pairs))
+            self.window.jobs.start("Opening the clip", work, self._opened, owner=self)
             if clip.id not in self.judgments:
                 # Stored before it sounds, so that an utterance counts as met even if it is never judged.
                 self._keep(clip, {})
-            work = partial(open_sounds, clip, bool(self.questionnaire.pairs))
-            self.window.jobs.start("Opening the clip", work, self._opened, owner=self)
 
     def _opened(self, opened: tuple[Recording, list[Sound]]) -> None:
         self.sound.set_sounds(*opened)

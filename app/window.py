@@ -130,12 +130,15 @@ class MainWindow(QMainWindow):
             if self.editor:
                 self.editor.space.text.finish_composing()
                 self.editor.transport.stop()
+                # A hidden text box can still be given the keyboard, as when an engine's result arrives.
+                self.editor.space.setEnabled(False)
             self._pages.setCurrentWidget(self.auditing.page)
-            self.auditing.page.focus_answers()
+            self.auditing.resume()
         elif audit := self.audit_in_view:
             audit.pause()
             self._pages.setCurrentWidget(self.editor.space if self.editor else self.welcome)
             if self.editor:
+                self.editor.space.setEnabled(True)
                 self.editor.focus_text()
 
     def _leave_audit_for(self, mode_command: str) -> None:

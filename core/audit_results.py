@@ -83,9 +83,9 @@ def agreement(questionnaire: Questionnaire, judgments: list[Judgment]) -> list[R
                 pairs[one, other][first, second] += 1
         rows += [_agreement(name, *auditors, counts) for auditors, counts in sorted(pairs.items())]
         if len(pairs) > 1:
-            pooled = sum(pairs.values(), Counter())
+            pooled = sum(pairs.values(), Counter[tuple[str, str]]())
             # Counted both ways round, so that the order of the auditors' names cannot matter.
-            both_ways = pooled + Counter({labels[::-1]: count for labels, count in pooled.items()})
+            both_ways = pooled + Counter({(b, a): count for (a, b), count in pooled.items()})
             rows.append(_agreement(name, EVERYONE, EVERYONE, both_ways) | {"compared": pooled.total()})
     return rows
 

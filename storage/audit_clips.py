@@ -10,9 +10,9 @@ from ..core.errors import TurnscribeError
 from ..core.progress import Progress, no_progress
 from ..core.questionnaire import Clip, Questionnaire
 from ..formats.errors import FormatError, quoted
-from ..formats.table import find_header, split_rows
+from ..formats.shared.channels import AUDIO_SUFFIXES
+from ..formats.table import column_name, find_header, split_rows
 from .exchange import source_at
-from .finding import AUDIO_SUFFIXES
 
 MOST_FILES = 200_000
 _KEYS = ("audioid", "file")
@@ -105,6 +105,9 @@ def _rows(path: Path) -> list[tuple[int, str, Facts]]:
     """None from a table that is not about clips, or that holds an audit's results."""
     source = source_at(path)
     header = next(filter(None, (find_header(source.head, [key]) for key in _KEYS)), None)
+    if header and len(header.cells) == 1:
+        # `audio_id;channel` also passes for one heading with its type, as TDF has them.
+        header = find_header(source.head, [column_name(cell) for cell in header.cells[0].split(";")[:2]])
     if header is None or "auditorid" in header.names:
         return []
     columns = [_column(cell) for cell in header.cells]
