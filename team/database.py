@@ -90,8 +90,9 @@ class Database:
             # The last setting frees the team's turn if this machine vanishes while it has it.
             "options": f"-c search_path={SCHEMA} -c lock_timeout={WAIT_SECONDS}s "
             "-c idle_in_transaction_session_timeout=60s",
+            **self.address.secrets,
         }
-        return psycopg.connect(self.address.text, **settings, **self.address.secrets)
+        return psycopg.connect(self.address.text, **settings)
 
     def _explained(self, error: Exception) -> TeamError:
         cause = error.orig if isinstance(error, StatementError) else error

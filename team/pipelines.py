@@ -1,7 +1,6 @@
 """The usual pipelines, and what any pipeline must be."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from .errors import TeamError
 from .values import Stage
@@ -28,7 +27,7 @@ def double_blind(profile: str = "ctr") -> list[Stage]:
 def check_pipeline(stages: Sequence[Stage]) -> None:
     if not stages or len({stage.name for stage in stages}) < len(stages):
         raise TeamError("A pipeline needs at least one stage, and a different name for each.")
-    for before, stage in pairwise([None, *stages]):
+    for before, stage in zip([None, *stages], stages, strict=False):
         if stage.mode not in MODES:
             raise TeamError(f"{stage.name}: the mode must be one of {', '.join(MODES)}.")
         if stage.copies not in (1, 2):

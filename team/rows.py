@@ -68,14 +68,14 @@ def tasks(team: Team) -> list[TaskRow]:
     """A recording's tasks are together, in the order of their stages."""
     with team.supervising() as connection:
         rows = connection.execute(text(_TASKS).columns(since=DateTime))
-        return [TaskRow(*start, since and _utc(since), version) for *start, since, version in rows]
+        return [TaskRow(*row[:-2], since=row.since and _utc(row.since), version=row[-1]) for row in rows]
 
 
 def versions(team: Team) -> list[VersionRow]:
     """Every transcript that was ever handed in, oldest first."""
     with team.supervising() as connection:
         rows = connection.execute(text(_VERSIONS).columns(handed_in=DateTime))
-        return [VersionRow(*start, _utc(when), bool(counts)) for *start, when, counts in rows]
+        return [VersionRow(*row[:-2], handed_in=_utc(row.handed_in), counts=bool(row.counts)) for row in rows]
 
 
 def content(team: Team, version: int) -> bytes:
