@@ -100,7 +100,7 @@ class Receiver:
                     found = self._like(seed, lost, noise if known else None)
                     # Clipped speech is as even as hiss, but stops where the source does.
                     quieter = pause is not None and noise.centre.mean() < pause.centre.mean()
-                    if known or quieter or (self.grade[found] == 0).sum() > 0.15 * found.sum():
+                    if known or quieter or (self.grade[found] < 2).sum() > 0.15 * found.sum():
                         lost |= found
         return lost & ~button_off
 

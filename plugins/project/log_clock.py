@@ -1,5 +1,6 @@
 """Puts a button log on the transcript's clock, by where the channels' carriers come and go."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from ..api import FRAME, SECOND, Span, Time, TurnscribeError
 from .carrier import Receiver
 from .sound import PER_SECOND, Sound, averaged
 
-_COARSE = 5
+_COARSE, _TRIES = 5, 5
 _REACH = 2 * PER_SECOND
 """Frames either side of the rough offset in which the exact one is looked for."""
 _SLACK = 10
@@ -38,18 +39,18 @@ def button_off(on: list[Span], sound: Sound) -> np.ndarray:
     return off
 
 
-def find_clock(log: list[Span], receivers: list[Receiver], unmoved: Time) -> Clock:
-    """`unmoved` is the offset of a log that keeps the source's time, which is believed until disproved."""
+def likely_clocks(log: list[Span], receivers: list[Receiver], unmoved: Time) -> Iterator[Clock]:
+    """Best first. `unmoved` is the offset of a log that keeps the source's time."""
     if log[-1][1] - log[0][0] > _LONGEST:
         raise TurnscribeError("the button log is longer than 48 hours; cut it to this session")
-    return _refined(log, receivers, _rough(log, receivers), unmoved)
+    return (_refined(log, receivers, rough, unmoved) for rough in _rough(log, receivers))
 
 
 def _end(receivers: list[Receiver]) -> int:
     return max(each.sound.first + len(each.grade) for each in receivers)
 
 
-def _rough(log: list[Span], receivers: list[Receiver]) -> Time:
+def _rough(log: list[Span], receivers: list[Receiver]) -> Iterator[Time]:
     """Where the log best explains the channels' levels, in pauses as well as in speech."""
     step, start = _COARSE * FRAME, min(each.sound.first for each in receivers)
     pressed = np.zeros((log[-1][1] - log[0][0]) // step + 1, np.float32)
@@ -63,6 +64,7 @@ def _rough(log: list[Span], receivers: list[Receiver]) -> Time:
         in_pauses = (level - level[quiet].mean()) * quiet if quiet.any() else 0 * level
         for curve, signed in (
             (level, False),
+            (receiver.grade > 0, True),
             (in_pauses, False),
             (averaged(np.abs(level - averaged(level, 31)), 5), True),
         ):
@@ -73,8 +75,10 @@ def _rough(log: list[Span], receivers: list[Receiver]) -> Time:
             )
             match = np.fft.irfft(np.fft.rfft(coarse, size) * pattern, size)
             score += np.square(match.clip(0) if signed else match)
-    lag = int(score.argmax())
-    return start * FRAME + (lag if lag <= count else lag - size) * step - log[0][0]
+    for _ in range(_TRIES):
+        lag = int(score.argmax())
+        yield start * FRAME + (lag if lag <= count else lag - size) * step - log[0][0]
+        score[np.arange(lag - _REACH // _COARSE, lag + _REACH // _COARSE) % size] = 0
 
 
 def _refined(log: list[Span], receivers: list[Receiver], rough: Time, unmoved: Time) -> Clock:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..api import FRAME, SECOND, Progress, Recording, Span, Time, TurnscribeError, intervals, projection, runs
 from .carrier import Receiver
-from .log_clock import Clock, button_off, find_clock
+from .log_clock import Clock, button_off, likely_clocks
 from .sound import averaged, extent, grades, likeness, measure
 
 _HEARD = 0.5
@@ -42,8 +42,11 @@ def receive(
     on, log_offset, ungated, notes = [], None, [], []
     if keyed:
         unmoved = source.time_of(0)
-        on = find_clock(log, list(keyed.values()), unmoved).spans(log)
-        ungated = [number for number, each in keyed.items() if _disobeys(each, on)]
+        for clock in likely_clocks(log, list(keyed.values()), unmoved):
+            on = clock.spans(log)
+            ungated = [number for number, each in keyed.items() if _disobeys(each, on)]
+            if len(ungated) < len(keyed):
+                break
         if len(ungated) == len(keyed):
             on = Clock(unmoved).spans(log)
             _check_unconfirmed(on, list(keyed.values()), extent(source))

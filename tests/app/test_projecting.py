@@ -48,3 +48,9 @@ def test_project_correct_project_again_and_write(start_window, data, tmp_path, m
     rows = [line.split("\t") for line in (tmp_path / "F.tab").read_text().splitlines()]
     assert [row[2] for row in rows[1:]] == [row[3] for row in rows[:-1]]
     assert (float(rows[2][3]), *rows[2][4:6]) == (pytest.approx(4.5 + 2.133, abs=0.03), "NS", "manual")
+
+    user.press("Ctrl+S")
+    user.settle()
+    labels, document = user.view.projected, user.editor.document.path
+    user.shut()
+    assert start_window().open(document).view.projected == labels
