@@ -42,6 +42,9 @@ class Settings(msgspec.Struct):
     """The parameters that each engine was last given."""
     export_format: str = "eaf"
     annotator: str = msgspec.field(default_factory=login_name)
+    team: str = ""
+    """The address of the team's database, never with a password."""
+    team_name: str = ""
 
     @classmethod
     def load(cls) -> Self:

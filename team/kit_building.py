@@ -12,8 +12,8 @@ SHARES = {"confusable": 0.10, "dual": 0.05, "distractor": 0.05}
 _TARGET_SHARE = 1 - sum(SHARES.values())
 
 
-class Candidate(NamedTuple):
-    path: str
+class Clip(NamedTuple):
+    name: str
     language: str
     cluster: str = ""
     """Languages of one cluster can be confused. Empty when the language stands alone."""
@@ -22,42 +22,44 @@ class Candidate(NamedTuple):
     speaker: str = ""
     voices: frozenset[str] = frozenset()
     """The team's people who took part in the call."""
+    dealt: bool = False
+    """Whether an earlier kit has it as a target, so that it can now serve only as a check."""
 
 
 class Kit(NamedTuple):
     auditor: str
     language: str
-    clips: list[tuple[Candidate, str]]
+    clips: list[tuple[Clip, str]]
     """In the order of hearing, each with why it is there: `TARGET`, or a key of `SHARES`."""
 
 
 class Deal(NamedTuple):
     kits: list[Kit]
-    unassigned: list[Candidate]
+    unassigned: list[Clip]
     """Clips that nobody may audit as targets."""
     short: Counter[str]
     """How many checks of each kind could not be found."""
 
 
-Group = list[Candidate]
+Group = list[Clip]
 
 
 def build_kits(
-    clips: Sequence[Candidate], auditors: Mapping[str, Collection[str]], size: int = 100, seed: int = 0
+    clips: Sequence[Clip], auditors: Mapping[str, Collection[str]], size: int = 100, seed: int = 0
 ) -> Deal:
     """`auditors` has each person's languages. A kit passes `size` only to keep a group together."""
     chance = random.Random(seed)
     groups = _groups(_with_everyone_on_the_call(clips), by_speaker=True)
     chance.shuffle(groups)
     groups.sort(key=lambda group: group[0].broadcast)
-    shares, unassigned = _share_out(groups, auditors)
-    dealt = {clip for own in shares.values() for group in own for clip in group}
-    heard: dict[str, set[Candidate]] = {name: set() for name in auditors}
+    fresh = ([clip for clip in group if not clip.dealt] for group in groups)
+    shares, unassigned = _share_out(list(filter(None, fresh)), auditors)
+    heard: dict[str, set[Clip]] = {name: set() for name in auditors}
     for (name, _), own in shares.items():
         heard[name].update(clip for group in own for clip in group)
     kits, short = [], Counter()
     for (name, language), own in shares.items():
-        pools = _checks(groups, own[0][0], dealt, name, heard[name], chance)
+        pools = _checks(groups, own[0][0], set(unassigned), name, heard[name], chance)
         targets, given = 0, Counter()
         for batch in _batches(own, round(size * _TARGET_SHARE)):
             runs = [[(clip, TARGET) for clip in group] for group in batch]
@@ -77,16 +79,16 @@ def build_kits(
     return Deal(kits, unassigned, +short)
 
 
-def _with_everyone_on_the_call(clips: Sequence[Candidate]) -> Iterator[Candidate]:
+def _with_everyone_on_the_call(clips: Sequence[Clip]) -> Iterator[Clip]:
     """Someone who speaks on one side of a call may not audit the other side either."""
     voices: dict[str, set[str]] = {}
     for clip in clips:
         names = {name.casefold() for name in (*clip.voices, clip.speaker) if name}
-        voices.setdefault(clip.call or clip.path, set()).update(names)
-    return (clip._replace(voices=frozenset(voices[clip.call or clip.path])) for clip in clips)
+        voices.setdefault(clip.call or clip.name, set()).update(names)
+    return (clip._replace(voices=frozenset(voices[clip.call or clip.name])) for clip in clips)
 
 
-def _groups(clips: Iterable[Candidate], by_speaker: bool) -> list[Group]:
+def _groups(clips: Iterable[Clip], by_speaker: bool) -> list[Group]:
     """Clips of one language and genre that a call or a speaker links, each call's in a row."""
     leaders: dict[tuple, tuple] = {}
 
@@ -96,10 +98,10 @@ def _groups(clips: Iterable[Candidate], by_speaker: bool) -> list[Group]:
             key = leaders[key]
         return key
 
-    def call(clip: Candidate) -> tuple:
-        return clip.language, clip.broadcast, "call", clip.call or clip.path
+    def call(clip: Clip) -> tuple:
+        return clip.language, clip.broadcast, "call", clip.call or clip.name
 
-    clips = sorted(clips, key=lambda clip: (clip.call, clip.speaker, clip.path))
+    clips = sorted(clips, key=lambda clip: (clip.call, clip.speaker, clip.name))
     for clip in clips:
         if by_speaker and clip.speaker:
             leaders[leader(call(clip))] = leader((clip.language, clip.broadcast, "speaker", clip.speaker))
@@ -111,7 +113,7 @@ def _groups(clips: Iterable[Candidate], by_speaker: bool) -> list[Group]:
 
 def _share_out(
     groups: list[Group], auditors: Mapping[str, Collection[str]]
-) -> tuple[dict[tuple[str, str], list[Group]], list[Candidate]]:
+) -> tuple[dict[tuple[str, str], list[Group]], list[Clip]]:
     """Each group goes to whoever has least so far. The keys are a person and a language."""
     shares: dict[tuple[str, str], list[Group]] = {}
     unassigned, load = [], Counter()
@@ -145,20 +147,20 @@ def _batches(groups: list[Group], most: int) -> Iterator[list[Group]]:
 
 def _checks(
     groups: list[Group],
-    target: Candidate,
-    dealt: set[Candidate],
+    target: Clip,
+    unassigned: set[Clip],
     auditor: str,
-    heard: set[Candidate],
+    heard: set[Clip],
     chance: random.Random,
-) -> dict[str, Iterator[Candidate]]:
+) -> dict[str, Iterator[Clip]]:
     """For each kind of check, the clips that this auditor may be given."""
 
-    def role(clip: Candidate) -> str:
+    def role(clip: Clip) -> str:
         if clip.language == target.language:
-            return "dual" if clip in dealt else ""
+            return "" if clip in unassigned else "dual"
         return "confusable" if clip.cluster and clip.cluster == target.cluster else "distractor"
 
-    def pool(wanted: str) -> Iterator[Candidate]:
+    def pool(wanted: str) -> Iterator[Clip]:
         for group in shuffled:
             for clip in group:
                 if role(clip) == wanted and clip not in heard and auditor.casefold() not in clip.voices:

@@ -4,7 +4,7 @@ from itertools import groupby
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turnscribe.team.kit_building import Candidate, build_kits
+from turnscribe.team.kit_building import Clip, build_kits
 
 CLUSTERS = {"Iraqi": "Arabic", "Egyptian": "Arabic", "Polish": "Slavic"}
 AUDITORS = {"one": ["Iraqi"], "two": ["iraqi"]}
@@ -12,7 +12,7 @@ AUDITORS = {"one": ["Iraqi"], "two": ["iraqi"]}
 
 def corpus(calls):
     return [
-        Candidate(f"{language}{call}-{n}", language, cluster, call % 4 == 0, f"{language}{call}")
+        Clip(f"{language}{call}-{n}", language, cluster, call % 4 == 0, f"{language}{call}")
         for language, cluster in CLUSTERS.items()
         for call in range(calls)
         for n in range(2)
@@ -50,7 +50,7 @@ def test_checks_that_cannot_be_found_are_counted():
 
 
 def test_a_speakers_calls_go_to_one_auditor_in_a_row():
-    clips = [Candidate(f"c{n}", "Iraqi", call=f"call{n}", speaker=f"s{n % 4}") for n in range(12)]
+    clips = [Clip(f"c{n}", "Iraqi", call=f"call{n}", speaker=f"s{n % 4}") for n in range(12)]
     kits = build_kits(clips, AUDITORS).kits
     speakers = [clip.speaker for kit in kits for clip, role in kit.clips if role == "target"]
     assert [len(list(run)) for _, run in groupby(speakers)] == [3] * 4
@@ -60,14 +60,14 @@ def test_a_speakers_calls_go_to_one_auditor_in_a_row():
 def test_the_rules_hold_whoever_made_the_calls(speakers, size):
     clips = [clip._replace(speaker=name) for clip, name in zip(corpus(20), speakers, strict=True)]
     deal = build_kits(clips, AUDITORS, size, seed=size)
-    targets = [clip.path for kit in deal.kits for clip, role in kit.clips if role == "target"]
-    assert sorted(targets + [clip.path for clip in deal.unassigned]) == sorted(clip.path for clip in clips)
+    targets = [clip.name for kit in deal.kits for clip, role in kit.clips if role == "target"]
+    assert sorted(targets + [clip.name for clip in deal.unassigned]) == sorted(clip.name for clip in clips)
     for name in AUDITORS:
         own_calls = {clip.call for clip in clips if clip.speaker.lower() == name}
         heard = [entry for kit in deal.kits if kit.auditor == name for entry in kit.clips]
         assert not own_calls & {clip.call for clip, _ in heard}
-        assert len({clip.path for clip, _ in heard}) == len(heard)
-        assert all(clip.path in targets for clip, role in heard if role == "dual")
+        assert len({clip.name for clip, _ in heard}) == len(heard)
+        assert all(clip.name in targets for clip, role in heard if role == "dual")
         mine = [clip for clip, role in heard if role == "target"]
         assert [clip.broadcast for clip in mine] == sorted(clip.broadcast for clip in mine)
     for kit in deal.kits:

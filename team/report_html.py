@@ -1,0 +1,36 @@
+"""The team's report as one HTML file with bar charts. It runs no script and fetches nothing."""
+
+from ..core.scoring.report import Report
+from ..core.scoring.report_html import _POLICY, _STYLE, _table, _text
+from .report import Bars, plots
+
+_LEFT, _WIDTH, _PITCH = 200, 680, 22
+
+
+def as_html(report: Report) -> str:
+    (_, totals), *tables = report.tables().items()
+    parts = [
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f"<title>{_text(report.title)}</title><style>{_STYLE}</style></head><body>",
+        f"<h1>{_text(report.title)}</h1>{_table(totals)}",
+        *(f"<p>{_text(note)}</p>" for note in report.notes),
+        *(f"<h2>{_text(title)}</h2>{_table(table)}" for title, table in tables),
+        *map(_chart, plots(report)),
+        "</body></html>\n",
+    ]
+    return "\n".join(parts)
+
+
+def _chart(bars: Bars) -> str:
+    most, shapes = max(value for _, value in bars.values) or 1, []
+    for number, (name, value) in enumerate(bars.values):
+        top, width = number * _PITCH, round(_WIDTH * value / most)
+        shapes.append(
+            f'<text y="{top + 13}">{_text(name[:30])}</text>'
+            f'<rect class="k1" x="{_LEFT}" y="{top}" width="{width}" height="16"/>'
+            f'<text x="{_LEFT + width + 6}" y="{top + 13}">{value:,.2f}</text>'
+        )
+    title, size = _text(bars.title), f"0 0 {_LEFT + _WIDTH + 100} {len(shapes) * _PITCH}"
+    return f'<h2>{title}</h2><svg viewBox="{size}" role="img" aria-label="{title}">{"".join(shapes)}</svg>'
