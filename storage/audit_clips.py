@@ -9,6 +9,7 @@ from ..audio.files import is_audio
 from ..core.errors import TurnscribeError
 from ..core.progress import Progress, no_progress
 from ..core.questionnaire import Clip, Questionnaire
+from ..core.text import clean
 from ..formats.errors import FormatError, quoted
 from ..formats.shared.channels import AUDIO_SUFFIXES
 from ..formats.table import column_name, find_header, split_rows
@@ -16,13 +17,14 @@ from .exchange import source_at
 
 MOST_FILES = 200_000
 _KEYS = ("audioid", "file")
+_TYPES = ("target", "confusable", "distractor", "dual")
 _VERSION = re.compile(r"(?:(.+)[_-])?([A-Z])")
 _NUMBER = re.compile(r"(\d{1,3}(?:[,\s]\d{3})+|\d+)(?:[.,]00?)?")
 Facts = dict[str, str]
 
 
 def clips_in(folder: Path, questionnaire: Questionnaire, progress: Progress = no_progress) -> list[Clip]:
-    """One for each audio file, by date where a table gives it, then by name. Ids have no suffix."""
+    """One for each audio file, by date, call, start and name. Ids have no suffix."""
     files: dict[str, Path] = {}
     for path in _audio_files(folder, progress):
         id = os.fsencode(path.relative_to(folder).with_suffix("").as_posix()).decode(errors="replace")
@@ -32,12 +34,17 @@ def clips_in(folder: Path, questionnaire: Questionnaire, progress: Progress = no
             )
     if not files:
         raise TurnscribeError(f"{folder}: there is no audio in this folder")
-    listed = _listed(folder, list(files))
+    listed = _listed(folder, list(files), dated=bool(questionnaire.reference))
     clips = [
         Clip(id, (str(path.absolute()),), facts=_facts(PurePosixPath(id), listed[id], questionnaire))
         for id, path in files.items()
     ]
-    return sorted(clips, key=lambda clip: (clip.facts.get("datetime", ""), _natural(clip.id)))
+    return sorted(clips, key=_order)
+
+
+def _order(clip: Clip) -> list[list[str]]:
+    date, call, start = (clip.facts.get(name, "") for name in ("datetime", "call", "btime"))
+    return [_natural(text) for text in (date, call or clip.id, start, clip.id)]
 
 
 def _audio_files(folder: Path, progress: Progress) -> list[Path]:
@@ -76,7 +83,8 @@ def _facts(id: PurePosixPath, listed: Facts, questionnaire: Questionnaire) -> Fa
     return facts | listed
 
 
-def _listed(folder: Path, ids: list[str]) -> dict[str, Facts]:
+def _listed(folder: Path, ids: list[str], dated: bool) -> dict[str, Facts]:
+    """`dated` says that the dates decide which call is a reference."""
     named: dict[str, list[str]] = defaultdict(list)
     for id in ids:
         for name in {id, id.rpartition("/")[2]}:
@@ -85,6 +93,7 @@ def _listed(folder: Path, ids: list[str]) -> dict[str, Facts]:
     for path in sorted(folder.glob("[!.~]*.[tTcC][sSaA][vVbB]")):
         try:
             for line, name, facts in _rows(path):
+                _check(facts, dated, line)
                 stem, suffix = os.path.splitext(name)  # noqa: PTH122
                 for id in named.get(_key(stem if suffix.lower() in AUDIO_SUFFIXES else name), ()):
                     if clash := [k for k, value in facts.items() if listed[id].setdefault(k, value) != value]:
@@ -92,6 +101,13 @@ def _listed(folder: Path, ids: list[str]) -> dict[str, Facts]:
         except FormatError as error:
             raise FormatError(error.cause, error.line, str(path)) from None
     return listed
+
+
+def _check(facts: Facts, dated: bool, line: int) -> None:
+    if facts.get("audit_type", "target").lower() not in _TYPES:
+        raise FormatError(f"{quoted(facts['audit_type'])} is not an audit_type: {', '.join(_TYPES)}", line)
+    if dated and "datetime" in facts and not re.match(r"\d{4}-\d\d?-\d", facts["datetime"]):
+        raise FormatError(f"write the datetime {quoted(facts['datetime'])} as 2024-03-15 14:30:00", line)
 
 
 def _key(name: str) -> str:
@@ -116,7 +132,7 @@ def _rows(path: Path) -> list[tuple[int, str, Facts]]:
     rows = []
     for line, *cells in zip(table.lines, *table.columns(len(columns)), strict=True):
         # The apostrophe is what keeps a cell text in a spreadsheet.
-        cells = [re.sub(r"^'(?=[-=+@])", "", cell.strip()) for cell in cells]
+        cells = [re.sub(r"^'(?=[-=+@])", "", clean(cell).strip()) for cell in cells]
         pairs = enumerate(zip(columns, cells, strict=True))
         rows.append((line, cells[at], {name: cell for n, (name, cell) in pairs if name and cell and n != at}))
     return rows

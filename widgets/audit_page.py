@@ -84,7 +84,8 @@ class AuditPage(QWidget):
     def show_sounds(self, labels: list[str], current: int) -> None:
         while self.sounds.count() > len(labels):
             self.sounds.removeTab(0)
-        for index, label in enumerate(labels):
+        for index, name in enumerate(labels):
+            label = f"▶ {name}" if index == current else name
             if index == self.sounds.count():
                 self.sounds.addTab(label)
             elif self.sounds.tabText(index) != label:

@@ -114,3 +114,14 @@ def test_the_command_exports_several_auditors(tmp_path, capsys):
     assert main(["audit", str(clips), "-o", str(out)]) == 2
     assert main(["audit", str(clips), "-o", str(out), "--force"]) == 0
     assert "Agreement" in capsys.readouterr().out
+
+
+def test_the_reference_is_the_start_of_the_earliest_call(tmp_path):
+    write_clips(tmp_path, "1", "2", "3")
+    rows = "audio_id,source,datetime,btime\n1,x:1,2024-03-02,0\n2,y:1,2024-01-20,100.5\n3,y:1,2024-01-20,30\n"
+    (table := tmp_path / "metadata.csv").write_text(rows)
+    first, second = audit_of(tmp_path, "cmn-speaker").begin("a")[0]
+    assert (first.facts["files"], first.reference, second.reference) == ("3 | 2", "", str(tmp_path / "3.wav"))
+    table.write_text(rows.replace("2024-03-02", "02/03/2024"))
+    with pytest.raises(TurnscribeError, match="line 2: write the datetime"):
+        audit_of(tmp_path, "cmn-speaker").begin("a")
