@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 from ..core.text import clean
@@ -14,6 +15,7 @@ def table(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _cell(value: object) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
+    """A spreadsheet would run a cell that begins like a formula. A negative number is none."""
     text = clean(str(value)).strip()
-    return f"'{text}" if text.startswith(tuple("=+-@＝＋－＠")) else text
+    runs = text.startswith(tuple("=+-@＝＋－＠")) and not re.fullmatch(r"-[0-9]+(\.[0-9]+)?", text)
+    return f"'{text}" if runs else text

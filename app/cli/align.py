@@ -2,17 +2,14 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ...audio.files import AudioError, open_audio
-from ...core.model import Channel
-from ...core.progress import Progress
+from ...core.model import replace
 from ...core.proposal import aligning
 from ...core.transcript import Transcript
 from ...storage import profiles
-from ...storage.folders import cache_folder
+from ..bare_audio import channels_of
 from ..engines import EngineProcess
 from .files import add_output_options, meter, output_format, write_transcript
 
@@ -30,16 +27,11 @@ def run(args: Namespace) -> int:
     target = args.output and output_format(args.output, "scribe", args.force)
     # The engine starts while the files are opened.
     with EngineProcess("align") as engine, meter("aligning") as progress:
-        tracks = [(args.source, 0)] + [
-            (name, track) for name in args.channels for track in range(_tracks(name, progress))
-        ]
-        _tracks(args.source, progress)
-        transcript = Transcript(
-            channels=[
-                Channel(id, Path(name).stem, track, str(Path(name).absolute()), track)
-                for id, (name, track) in enumerate(tracks)
-            ]
-        )
+        source = channels_of([Path(args.source)], progress)[:1]
+        given = [(name, channel) for name in args.channels for channel in channels_of([Path(name)], progress)]
+        tracks = [(args.source, 0), *((name, channel.track) for name, channel in given)]
+        channels = enumerate([*source, *(channel for _, channel in given)])
+        transcript = Transcript(channels=[replace(channel, id=n, name="") for n, channel in channels])
         result = engine.run(transcript.items(), profiles.profile_of(transcript, Path.cwd()), {}, progress)
     rows = [{"file": tracks[row.pop("id")][0], **row} for row in result.data["channels"]]
     if target:
@@ -51,13 +43,6 @@ def run(args: Namespace) -> int:
         for row in rows:
             print(_sentence(row, (row["file"], 1) in tracks))
     return int(any(row["status"] == "failed" for row in rows))
-
-
-def _tracks(name: str, progress: Progress) -> int:
-    with closing(open_audio(Path(name).absolute(), cache_folder(), progress)) as file:
-        if file.fault:
-            raise AudioError(file.fault)
-        return file.tracks
 
 
 def _sentence(row: dict[str, Any], one_of_several: bool) -> str:
