@@ -5,7 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from PyQt6.QtWidgets import QCheckBox, QFileDialog
+from PyQt6.QtWidgets import QCheckBox, QFileDialog, QLineEdit
 
 from ..core.keyword_text import CleanUp, WordList, clean_up, without_diacritics
 from ..core.listening import Entry
@@ -156,10 +156,10 @@ class _Respelling:
     def _type(self, entry: Entry) -> bool:
         editor, place = self._editor, self.queue.place(entry)
         word, form = place.token.text, Form(editor.window, "Respelling", place.segment.text)
-        field = form.suggest("&Spelling", [], "")
+        field = form.add("&Spelling", QLineEdit())
         everywhere = form.add("", QCheckBox("In &every place of this form"))
         everywhere.setChecked(True)
-        if not (new := " ".join(self._tidy(clean(field.currentText())).split()) if form.ask() else ""):
+        if not (new := " ".join(self._tidy(clean(field.text())).split()) if form.ask() else ""):
             return False
         places = [place]
         if everywhere.isChecked():

@@ -2,9 +2,10 @@
 
 from .errors import FormatError
 from .source import Source
-from .table import find_separator, split_rows
+from .table import find_header, find_separator, split_rows
 
 LARGEST = 50_000_000
+_COLUMNS = ("form", "spelling")
 
 
 def read_word_list(source: Source) -> dict[str, list[str]]:
@@ -18,12 +19,19 @@ def read_word_list(source: Source) -> dict[str, list[str]]:
 def _spellings(source: Source) -> dict[str, list[str]]:
     if len(source.data) > LARGEST:
         raise FormatError(f"a word list can be at most {LARGEST // 10**6} MB")
-    separator = find_separator(source.head, lambda row: len(row) > 1 and len(row[0].split()) == 1)
+    header = find_header(source.head, _COLUMNS)
+    first, second = map(header.names.index, _COLUMNS) if header else (0, 1)
+    separator = header.separator if header else find_separator(source.head, _fits)
     spellings: dict[str, list[str]] = {}
-    for _, row in split_rows(source.text, separator).rows():
-        form, spelling = row[0].strip(), " ".join("".join(row[1:2]).split() if separator else row[1:])
+    for _, row in split_rows(source.text, separator, header.line if header else 0).rows():
+        cells = row + [""] * max(first, second) if separator else [row[0], " ".join(row[1:])]
+        form, spelling = cells[first].strip(), " ".join(cells[second].split())
         if form and spelling and spelling not in spellings.setdefault(form, []):
             spellings[form].append(spelling)
     if not spellings:
         raise FormatError("no row has a form and then its spelling", 1)
     return spellings
+
+
+def _fits(row: list[str]) -> bool:
+    return len(row) > 1 and len(row[0].split()) == 1

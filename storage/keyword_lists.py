@@ -38,9 +38,16 @@ def load_word_list(path: Path) -> WordList:
 def read_folder(folder: Folder, progress: Progress) -> list[tuple[Path, Transcript]]:
     """A transcript that was passed over would make the reference hits wrong."""
     found = [(member.path, transcript) for member, transcript in folder.read(progress)]
+    # An earlier keyword folder among the transcripts only repeats them.
+    found = [(path, own) for path, own in found if not _is_result(path)]
     if folder.unread:
         raise TurnscribeError(folder.unread[0])
     return found
+
+
+def _is_result(path: Path) -> bool:
+    ours = path.name in (keyword_search.WORDS, keyword_search.HITS)
+    return ours and path.with_name(keyword_search.KWLIST).exists()
 
 
 def gathered(transcripts: Sequence[tuple[Path, Transcript]], profile: str | None) -> Corpus:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...audio.files import is_audio
 from ...core.errors import TurnscribeError
-from ...core.model import Channel
+from ...core.model import Channel, Item, Segment, replace
 from ...core.time import clock, from_seconds, to_seconds
 from ...core.transcript import Transcript
 from ...storage import profiles
@@ -69,11 +69,14 @@ def _select(path: Path, folder: ClipFolder | None, args: Namespace) -> list[dict
     with meter(f"selecting from {path.name}") as progress:
         transcript, recording = load_session([path, *written], progress)
         with closing(recording), EngineProcess("select") as engine:
-            home, channel = (args.speech or path).parent, _channel(transcript, path, args)
+            home, (channel, items) = (args.speech or path).parent, _channel(transcript, path, args)
+            named = channel.recording.casefold() in (path.stem.casefold(), path.name.casefold())
+            if written and len(args.files) > 1 and not named:
+                raise TurnscribeError(f"{args.speech} does not name the recording {path.stem}")
             settings = {name: getattr(args, name) for name in ("recipe", "broadcast", "count", "detector")}
             settings |= {"channel": channel.id, "speech": "segments" if written else "detector"}
             profile = profiles.profile_of(transcript, home, args.profile)
-            result = engine.run(transcript.items(), profile, settings, progress)
+            result = engine.run(items, profile, settings, progress)
             clips, names = result.data["clips"], []
             if folder:
                 redaction = redacted_audio(transcript, home, args.profile, written)
@@ -93,16 +96,25 @@ def _select(path: Path, folder: ClipFolder | None, args: Namespace) -> list[dict
     ]
 
 
-def _channel(transcript: Transcript, path: Path, args: Namespace) -> Channel:
-    own = {
-        c.track + 1: c
-        for c in transcript.channels.values()
-        if c.path and Path(c.path).resolve() == path.resolve()
-    }
+def _channel(transcript: Transcript, path: Path, args: Namespace) -> tuple[Channel, list[Item]]:
+    """The channel to select from, and the transcript as the engine is to see it."""
+    channels = transcript.ordered_channels()
+    own = {c.track + 1: c for c in channels if c.path and Path(c.path).resolve() == path.resolve()}
+    if len(own) == 1:
+        (heard,) = own.values()
+        sides = {c.index + 1: c.id for c in channels if c.recording == heard.recording}
+        if len(sides) > 1:
+            if args.channel not in sides:
+                raise TurnscribeError(
+                    f"{args.speech} has {len(sides)} channels and {path} has one; say which with --channel"
+                )
+            rest = [item for item in transcript.items() if not isinstance(item, Segment)]
+            side = [s for s in transcript.segments if s.channel == sides[args.channel]]
+            return heard, [*rest, *(replace(segment, channel=heard.id) for segment in side)]
     # Call My Net audits side A. For other calls, only the user knows which side is wanted.
     if args.channel is None and len(own) > 1 and args.recipe != "cmn" and not args.broadcast:
         raise TurnscribeError(f"{path} has {len(own)} channels; choose one with --channel")
     number = 1 if args.channel is None else args.channel
     if number not in own:
         raise TurnscribeError(f"{path} has no channel {number}")
-    return own[number]
+    return own[number], transcript.items()
