@@ -130,7 +130,7 @@ class Teamwork(QObject):
     def end(self, ticket: Ticket, letter: Letter, news: str) -> None:
         """Saves and closes the assignment. Once its letter is on disk, nothing can lose it."""
         window = self._window
-        if self.in_view == ticket and ticket.questionnaire:
+        if self._kit == (window.auditing, ticket):
             window.set_auditing(None)
         elif self.in_view == ticket and (editor := window.editor):
             if editor.document.dirty:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import select
+
 from ..audio.files import is_audio, open_audio
 from ..core.model import replace
 from ..core.progress import Progress, no_progress
@@ -17,6 +19,7 @@ from ..storage.questionnaires import load_questionnaire, questionnaire_files
 from . import kits, pipelines, rows, supervising
 from .errors import TeamError
 from .kit_building import Clip, build_kits
+from .schema import judgments, kit_items, recordings, tasks
 from .supervising import folded
 from .team import Team
 from .values import BROADCAST, KitItem, Recording, Role, Stage
@@ -65,7 +68,9 @@ def _seconds(path: Path) -> float:
 def _table(path: Path, usual: Recording) -> list[tuple[Recording, bool]]:
     """Each with whether it was given a name, by which it joins others as a channel."""
     source, found = source_at(path), []
-    if (header := find_header(source.head, ["file"])) is None:
+    # It takes a second column to tell which separator is meant.
+    headers = (find_header(source.head, ["file", other]) for other in (*_COLUMNS, "name", "people", "file"))
+    if (header := next(filter(None, headers), None)) is None:
         raise FormatError("this is neither audio nor a table with a column called file", file=str(path))
     try:
         table = split_rows(source.text, header.separator, header.line)
@@ -118,6 +123,20 @@ def start_pipeline(team: Team, blind: bool, profile: str, data_sets: Iterable[st
     return news
 
 
+def _targets(team: Team) -> set[str]:
+    """The clips that earlier kits have as targets. A withdrawn kit keeps only those that were judged."""
+    query = (
+        select(recordings.c.name)
+        .join_from(kit_items, recordings, kit_items.c.recording_id == recordings.c.id)
+        .join(tasks, kit_items.c.task_id == tasks.c.id)
+        .outerjoin(judgments)
+        .where(kit_items.c.role == Role.TARGET.value)
+        .where((tasks.c.state != "withdrawn") | judgments.c.item_id.is_not(None))
+    )
+    with team.supervising() as connection:
+        return set(connection.scalars(query))
+
+
 def deal_kits(
     team: Team,
     questionnaire: str,
@@ -136,15 +155,15 @@ def deal_kits(
     if unknown := cluster_of.keys() - {recording.language for recording in chosen}:
         raise TeamError(f"None of these recordings is in {min(unknown)}.")
     auditors = {person.name: person.languages for person in rows.people(team) if person.languages}
-    allowed = {name: {c.recording.name: c for c in kits.candidates(team, name)} for name in auditors}
-    clips = []
+    allowed = {name: {c.recording.name for c in kits.candidates(team, name)} for name in auditors}
+    clips, dealt = [], _targets(team)
     for r in chosen:
         barred = frozenset(name for name in auditors if r.name not in allowed[name])
-        # What nobody may hear has been dealt already, or never can be.
-        dealt = next((own[r.name].auditors for own in allowed.values() if r.name in own), True)
         cluster = cluster_of.get(r.language, r.language.split()[-1])
         clips.append(
-            Clip(r.name, r.language, cluster, r.genre == BROADCAST, r.call, r.speaker, barred, bool(dealt))
+            Clip(
+                r.name, r.language, cluster, r.genre == BROADCAST, r.call, r.speaker, barred, r.name in dealt
+            )
         )
     deal = build_kits(clips, auditors, size, seed)
     for number, kit in enumerate(deal.kits):

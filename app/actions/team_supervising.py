@@ -12,7 +12,7 @@ from ...storage.profiles import profile_files
 from ...storage.questionnaires import questionnaire_files
 from ...storage.release import write_release
 from ...storage.release_names import Naming
-from ...storage.release_plan import Plan
+from ...storage.release_plan import HasErrors, Plan
 from ...team.values import BROADCAST, TELEPHONE, Person, Recording, TaskRow
 from ...widgets.dialogs.dashboard import Dashboard
 from ...widgets.dialogs.form import Form, ask
@@ -72,12 +72,14 @@ def team_recordings(window: "MainWindow") -> None:
         if not (paths := choose_files(window, "Choose audio files, or a table that lists them")):
             return
         form = Form(window, "Add recordings", "Everyone must be able to reach these files where they are.")
-        language = form.suggest("&Language", (recording.language for recording in reversed(known)), "")
+        language = form.suggest("&Language", [*(recording.language for recording in reversed(known)), ""], "")
         data_set = form.suggest("&Data set", ["", *(recording.data_set for recording in known)], "")
         genre = form.suggest("&Genre", ["", TELEPHONE, BROADCAST], "")
         box = form.add("", QCheckBox("&Sides: NAME.a.wav and NAME.b.wav are one recording"))
         if form.ask():
-            usual = Recording("", (), *(field.currentText().strip() for field in (language, data_set, genre)))
+            usual = Recording(
+                "", (), language.currentText(), data_set.currentText().strip(), genre.currentText()
+            )
             sides = box.isChecked()
             _do(window, "Adding recordings", lambda team, p: planning.add_files(team, paths, usual, sides, p))
 
@@ -184,7 +186,10 @@ def team_release(window: "MainWindow") -> None:
 
     def work(team: "Team", folder: Path, progress: Progress) -> str:
         plan = plan_release(team, Plan(Naming()), progress)
-        return " ".join([f"Released to {folder}.", *write_release(plan, folder, False, progress)[:5]])
+        if plan.errors:
+            advice = "Export the finished work, correct those files, and release them."
+            raise EditError(f"{HasErrors(plan.errors)} The first is in {plan.errors[0]} {advice}")
+        return " ".join([f"Released to {folder}.", *write_release(plan, folder, False, progress)])
 
     if folder := _new_folder(window, "A new folder for the release", "release"):
         _do(window, "Making the release", lambda team, progress: work(team, folder, progress))

@@ -88,8 +88,7 @@ def run(args: Namespace) -> int:
     settings = Settings.load()
     if not (address := args.team or settings.team):
         raise TurnscribeError("there is no team yet; use team create, team join or --team")
-    args.address = parse_address(address)
-    args.team = address
+    args.team, args.address, args.opened = address, parse_address(address), None
     args.me = args.me or (settings.team_name if args.address.text == settings.team else None)
     return args.act(args) or 0
 
@@ -97,11 +96,12 @@ def run(args: Namespace) -> int:
 def _open(args: Namespace) -> Team:
     connect = Team.create if args.action == "create" else Team.open
     try:
-        return connect(args.team, args.me)
+        args.opened = args.opened or connect(args.team, args.me)
     except LoginRefused:
         if not sys.stdin.isatty():
             raise
-        return connect(args.team, args.me, getpass.getpass(f"Password for {args.address.text}: "))
+        args.opened = connect(args.team, args.me, getpass.getpass(f"Password for {args.address.text}: "))
+    return args.opened
 
 
 def _tell(*sentences: str) -> None:
