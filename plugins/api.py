@@ -37,7 +37,7 @@ from ..core.proposal import Curve as Curve
 from ..core.proposal import Finding as Finding
 from ..core.proposal import Plot as Plot
 from ..core.proposal import Result as Result
-from ..core.redaction import redact as redact
+from ..core.redaction import redact
 from ..core.scoring_text import scoring_words as scoring_words
 from ..core.time import SECOND as SECOND
 from ..core.time import Time as Time
@@ -63,6 +63,12 @@ class Job(NamedTuple):
     """A folder of the user's for downloads, which is kept between runs."""
     progress: Progress
     """Call it every few seconds at least. An engine that stays silent is taken to hang."""
+
+    @property
+    def silenced(self) -> list[Span]:
+        """When redacted words are said. Audio that an engine writes must be silent there."""
+        tags = [tag for tag in self.profile.tags if tag.meaning == Meaning.REDACTION]
+        return redact(self.transcript, tags).silenced
 
 
 class Engine(NamedTuple):

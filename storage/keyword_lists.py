@@ -107,7 +107,7 @@ def _words(corpus: Corpus) -> Iterator[tuple[Channel, int, Word]]:
     for channel, segments in _by_channel(corpus):
         for segment in (segment for segment in segments if segment.kind == Kind.SPEECH):
             speaker = speakers.setdefault((channel.id, segment.speaker), len(speakers) + 1)
-            yield from ((channel, speaker, Word(s.text, s.start, s.end)) for s in finder._said(segment))
+            yield from ((channel, speaker, Word(s.text, s.start, s.end)) for s in finder.said(segment))
 
 
 def _by_channel(corpus: Corpus) -> list[tuple[Channel, list[Segment]]]:

@@ -10,6 +10,7 @@ from ..core.edit import Edit
 from ..core.intervals import Span
 from ..core.model import Channel, Kind, Segment, Speaker
 from ..core.proposal import Curve, Finding
+from ..core.speaker_view import of_everyone, of_one_speaker, whose_view
 from ..core.time import MILLISECOND, SECOND, Time
 from ..core.transcript import Transcript, position, time_order
 from .transcript.markup_style import Mark
@@ -87,10 +88,8 @@ class ViewState(QObject):
     @property
     def rows(self) -> list[Segment]:
         """The segments on show, in time order."""
-        if not self.one_speaker:
-            return self.transcript.segments
         if self._rows is None:
-            self._rows = self._of_speaker(self.transcript.segments)
+            self._rows = self._shown(self.transcript.segments)
         return self._rows
 
     @property
@@ -114,15 +113,12 @@ class ViewState(QObject):
         if self.compared is not None:
             return []
         found = self.transcript.overlapping(start, end)
-        return self._of_speaker(found)
+        return self._shown(found)
 
-    def _of_speaker(self, segments: list[Segment]) -> list[Segment]:
-        """One speaker's view has what they said and, in the background, what their microphone picked up."""
-        if not self.one_speaker:
-            return segments
-        name, speaker = self.speaker, self.transcript.speakers.get(self.speaker)
-        home, background = speaker and speaker.channel, (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE)
-        return [s for s in segments if (s.channel == home if s.kind in background else s.speaker == name)]
+    def _shown(self, segments: list[Segment]) -> list[Segment]:
+        if self.one_speaker:
+            return of_one_speaker(self.transcript, segments, self.speaker)
+        return of_everyone(self.transcript, segments)
 
     def shown_channels(self) -> list[Channel]:
         channels = self.transcript.channels
@@ -200,8 +196,9 @@ class ViewState(QObject):
 
     def choose(self, segment: Segment | None, also: set[int] | None = None) -> None:
         """Makes a segment the one that is typed into. The current speaker stays as it is."""
-        if segment and not self._of_speaker([segment]):
-            self.set_one_speaker(segment.kind == Kind.SPEECH and bool(segment.speaker), segment.speaker)
+        if segment and not self._shown([segment]):
+            name = whose_view(self.transcript, segment)
+            self.set_one_speaker(bool(name), name)
         self.current_id = segment.id if segment else None
         self.selected_ids = {segment.id, *(also or ())} if segment else set()
         self.chosen.emit()
@@ -247,7 +244,7 @@ class ViewState(QObject):
     def _forget_unseen(self) -> None:
         segments = self.transcript.by_id
         left = [segments[number] for number in self.selected_ids if number in segments]
-        self.selected_ids = {segment.id for segment in self._of_speaker(left)}
+        self.selected_ids = {segment.id for segment in self._shown(left)}
         if self.current_id not in self.selected_ids:
             self.current_id = None
 

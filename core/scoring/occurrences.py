@@ -46,7 +46,7 @@ class KeywordFinder:
         by_speaker: dict[str, list[_Said]] = {}
         for segment in segments:
             if segment.kind == Kind.SPEECH:
-                by_speaker.setdefault(segment.speaker, []).extend(self._said(segment))
+                by_speaker.setdefault(segment.speaker, []).extend(self.said(segment))
         for words in by_speaker.values():
             words.sort(key=lambda word: word.start)
             for at, first in enumerate(words):
@@ -54,7 +54,7 @@ class KeywordFinder:
                     if last := _last_word(words, at, rest):
                         yield Occurrence(keyword, (first.start, last.end), (first.start, first.end))
 
-    def _said(self, segment: Segment) -> Iterator[_Said]:
+    def said(self, segment: Segment) -> Iterator[_Said]:
         spans = _word_spans(segment)
         skipped = {
             label.first

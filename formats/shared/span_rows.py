@@ -10,7 +10,7 @@ from ..table import SEPARATORS, Table
 from .headless import Layout, Row, width
 from .numbers import is_number
 
-SAD_WORDS = {"speech": True, "non-speech": False, "nonspeech": False}
+SAD_WORDS = {"speech": True, "non-speech": False, "nonspeech": False, "s": True, "ns": False}
 _NOT_AN_END = re.compile(r"dur|length|(?<![a-z])(?:ms|msec|milli|sample|frame)", re.I)
 
 

@@ -122,8 +122,7 @@ def _flac(file: IO[bytes], rate: int) -> soundfile.SoundFile:
 
 
 def _mix(job: Job, clean: Source, noise: Iterable[np.ndarray], rate: int, file: IO[bytes]) -> list[str]:
-    tags = [tag for tag in job.profile.tags if tag.meaning == api.Meaning.REDACTION]
-    silenced, clipped = api.redact(job.transcript, tags).silenced, 0
+    silenced, clipped = job.silenced, 0
     with _flac(file, clean.file.rate) as mixed:
         for block in sound.mix_power(_blocks(clean, silenced), _at_rate(noise, rate, clean.file.rate)):
             job.progress(min(1, mixed.frames / max(1, clean.file.frames)))

@@ -74,8 +74,7 @@ def _speech(job: Job, source: Source, extent: Span, parameters: Parameters) -> t
         found, found_by = detect(job, channels, parameters.detector)
         speech = found[own]
     # Redacted words are silent in the clips, so they are not speech.
-    tags = [tag for tag in job.profile.tags if tag.meaning == api.Meaning.REDACTION]
-    silent = intervals.gaps(speech, extent) + api.redact(job.transcript, tags).silenced
+    silent = intervals.gaps(speech, extent) + job.silenced
     return intervals.gaps(silent, extent), found_by
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import soundfile
 
 from .. import api
-from ..api import Annotated, Engine, Job, Meta, Result, Source, Span, TurnscribeError, intervals, redact
+from ..api import Annotated, Engine, Job, Meta, Result, Source, Span, TurnscribeError, intervals
 from .channels import BLOCK, Link
 from .folder import new_folder, unused
 from .presets import PRESETS
@@ -59,8 +59,7 @@ def run(job: Job, parameters: Parameters) -> Result:
         if parameters.folder
         else unused(path.with_name(f"{path.stem}-simulated"))
     )
-    redacting = [tag for tag in job.profile.tags if tag.meaning == api.Meaning.REDACTION]
-    silenced = redact(job.transcript, redacting).silenced
+    silenced = job.silenced
 
     def blocks(turn: int) -> Iterator[np.ndarray]:
         for first in range(0, source.file.frames, BLOCK):

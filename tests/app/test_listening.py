@@ -6,6 +6,8 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 from support.driver import RATE, TONES, said, write_meeting
 
+from turnscribe.core.model import Kind, replace
+
 
 def tones_of_replay(app):
     app.press("Shift+Tab")
@@ -23,6 +25,14 @@ def test_one_key_goes_between_everyone_and_one_speaker(meeting):
     app.press("F2")
     assert len(app.view.rows) == 3
     assert tones_of_replay(app) == list(TONES)
+
+
+def test_detected_crosstalk_is_listed_only_in_its_wearers_view(meeting):
+    heard = replace(said(1, 2, "B", origin="sad"), kind=Kind.BACKGROUND_SPEECH, channel=0)
+    app = meeting(said(1, 2, "B"), heard, said(3, 4))
+    assert heard not in app.view.rows and len(app.space.lanes.rows.speakers) == 3
+    app.press("Return", "F2")
+    assert heard in app.view.rows and len(app.space.lanes.rows.speakers) == 2
 
 
 def test_mute_solo_and_hide(meeting):

@@ -57,7 +57,7 @@ class LanePainter:
             self._paint_sound(painter, row, axis, row.channel.id in heard)
             if stretches := view.projected.get(row.channel.id):
                 paint_stretches(painter, stretches, row, axis, area)
-        between = view.segments_between if view.compared is None else view.compared.overlapping
+        between = view.segments_between if view.one_speaker else view.drawn.overlapping
         segments = between(axis.start, axis.end)
         if len(segments) > MOST_SEGMENTS:
             for row in speakers:

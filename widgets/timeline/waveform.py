@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PyQt6.QtCore import QPointF, Qt
+from PyQt6.QtCore import QPointF, QRect, Qt
 from PyQt6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from ...audio.recording import Recording
@@ -54,8 +54,11 @@ def draw_findings(image: QImage, findings: list[Finding], axis: Axis) -> None:
             left, right = (axis.x(time) - HEADER_WIDTH for time in finding.span)
             painter.fillRect(left, 0, max(2, right - left), 4, colours().playhead)
             if max(0, left) >= free_from:
-                painter.drawText(max(0, left), 4 + painter.fontMetrics().ascent(), finding.label)
-                free_from = max(0, left) + painter.fontMetrics().horizontalAdvance(finding.label) + 30
+                metrics = painter.fontMetrics()
+                label = QRect(max(0, left), 4, metrics.horizontalAdvance(finding.label) + 6, metrics.height())
+                painter.fillRect(label, colours().base)
+                painter.drawText(label, Qt.AlignmentFlag.AlignCenter, finding.label)
+                free_from = label.right() + 30
 
 
 def _polygon(x: np.ndarray, y: np.ndarray) -> QPolygonF:
