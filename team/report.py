@@ -37,6 +37,8 @@ _PLOTTED = {
 class Bars(NamedTuple):
     title: str
     values: list[tuple[str, float]]
+    full: float
+    """The value of a bar that fills the width."""
 
 
 class _Consistency(NamedTuple):
@@ -73,12 +75,16 @@ def team_report(team: Team, progress: Progress = no_progress) -> Report:
 
 def plots(report: Report) -> list[Bars]:
     return [
-        Bars(f"{title}, by {group.replace('_', ' ')}", values)
+        Bars(f"{title}, by {group.replace('_', ' ')}", values, _full(key, values))
         for key, (title, groups) in _PLOTTED.items()
         for group in groups
         for table in [report.breakdowns[f"by_{group}"]]
         if (values := [(row[group] or "(none)", row[key]) for row in table if row[key] is not None])
     ]
+
+
+def _full(key: str, values: list[tuple[str, float]]) -> float:
+    return 100 if key in ("percent_done", "percent_answers_agreed") else max(n for _, n in values) or 1
 
 
 def _figures(tasks: list[TaskRow], found: _Consistency) -> Row:
@@ -121,7 +127,8 @@ def _compared(
             # A version with no segments has nothing to compare.
             with suppress(TurnscribeError):
                 if len(stage) == 2:
-                    twin |= dict.fromkeys(stage, agreement(version, read[stage[1]], profile))
+                    found = agreement(version, read[stage[1]], profile)
+                    twin |= dict.fromkeys(stage, Agreement(found.words, found.word_errors, found.talkers))
             for task in stage if following else ():
                 with suppress(TurnscribeError):
                     found = agreement(read[task], read[following[0]], profile)

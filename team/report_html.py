@@ -24,9 +24,9 @@ def as_html(report: Report) -> str:
 
 
 def _chart(bars: Bars) -> str:
-    most, shapes = max(value for _, value in bars.values) or 1, []
+    shapes = []
     for number, (name, value) in enumerate(bars.values):
-        top, width = number * _PITCH, round(_WIDTH * value / most)
+        top, width = number * _PITCH, round(_WIDTH * value / bars.full)
         shapes.append(
             f'<text y="{top + 13}">{_text(name[:30])}</text>'
             f'<rect class="k1" x="{_LEFT}" y="{top}" width="{width}" height="16"/>'

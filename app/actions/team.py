@@ -1,6 +1,5 @@
 """The Team menu, for everyone."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QLineEdit
@@ -95,6 +94,7 @@ def _join(window: "MainWindow", title: str, usual: str, create: bool) -> None:
     form, settings = Form(window, title, note), window.settings
     form.setMinimumWidth(640)
     address = form.add("&File or address", QLineEdit(usual))
+    address.setPlaceholderText("/share/project/team.sqlite")
     name = form.add("Your &name", QLineEdit(settings.team_name or settings.annotator))
     address.textChanged.connect(lambda text: name.setEnabled("://" not in text))
     name.setEnabled("://" not in usual)
@@ -109,4 +109,4 @@ def join_team(window: "MainWindow") -> None:
 
 @menu.command("Create a team…", on_window=True)
 def create_team(window: "MainWindow") -> None:
-    _join(window, "Create a team", str(Path.home() / "team.sqlite"), create=True)
+    _join(window, "Create a team", "", create=True)

@@ -18,8 +18,8 @@ from ...core.scoring.report import Report, Table, text_columns
 from ..theme import colours
 from .form import Form
 
-Chart = tuple[str, list[tuple[str, float]]]
-"""A title, and each bar's name and value."""
+Chart = tuple[str, list[tuple[str, float]], float]
+"""A title, each bar's name and value, and the value that fills the width."""
 
 
 class Dashboard(Form):
@@ -53,17 +53,18 @@ def _tree(table: Table) -> QTreeWidget:
 
 
 class _Bars(QWidget):
-    def __init__(self, title: str, values: list[tuple[str, float]]) -> None:
+    def __init__(self, title: str, values: list[tuple[str, float]], full: float) -> None:
         super().__init__()
         self._title, self._values, self._pitch = title, values, self.fontMetrics().height() + 6
+        self._full = full
         self.setAccessibleName(title)
         self.setMinimumSize(400, self._pitch * (len(values) + 2))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        pitch, left, most = self._pitch, self.width() // 3, max(value for _, value in self._values) or 1
+        pitch, left = self._pitch, self.width() // 3
         with QPainter(self) as painter:
             for row, (name, value) in enumerate(self._values, 1):
-                width, line = round((self.width() - left - 70) * value / most), (row + 1) * pitch - 8
+                width, line = round((self.width() - left - 70) * value / self._full), (row + 1) * pitch - 8
                 shown = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, left - 8)
                 painter.drawText(0, line, shown)
                 painter.fillRect(left, row * pitch + 2, max(width, 1), pitch - 6, colours().accent)
