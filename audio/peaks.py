@@ -21,7 +21,7 @@ from ..core.progress import Progress
 from .cache import entry_path, open_entry
 from .files import AudioFile
 
-FINE, MIDDLE, COARSE = 256, 4096, 65536
+FINE, MIDDLE, COARSE = 128, 4096, 65536
 """Samples in a bin."""
 _CHUNK_SAMPLES = 2**20
 _PAIR_BYTES = 8
