@@ -17,7 +17,7 @@ from ..storage.assignments import Desk, Judged, Letter, Ticket
 from ..storage.questionnaires import load_questionnaire
 from ..team.errors import LoginRefused, Unreachable
 from ..widgets.dialogs.form import Form
-from .actions.passes import _task as review_task
+from .actions.passes import review_task
 from .auditing import Auditing, start_audit
 from .editor import Editor
 from .opening import close_document, open_paths

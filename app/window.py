@@ -24,6 +24,7 @@ from .latin_keys import as_latin
 from .menus import Menus
 from .opening import close_document, open_paths
 from .status_bar import StatusBar
+from .teamwork import teamwork
 from .toolbar import Toolbar
 
 
@@ -61,6 +62,8 @@ class MainWindow(QMainWindow):
         ):
             self.resize(screen.availableSize() * 0.85)
         self.apply_settings()
+        # Work that waited for the team's server in an earlier run is sent without being asked for.
+        teamwork(self)
 
     @property
     def audit_in_view(self) -> Auditing | None:

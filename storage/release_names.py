@@ -70,7 +70,7 @@ class Naming:
         try:
             table = split_rows(source.text, header.separator, header.line)
             for line, *cells in zip(table.lines, *table.columns(len(header.names)), strict=True):
-                row = dict(zip(header.names, map(_plain, cells), strict=True))
+                row = dict(zip(header.names, map(plain_cell, cells), strict=True))
                 key = tuple(row.pop(key).casefold() for key in self._keys)
                 if self._rows.setdefault(key, row) != row:
                     raise FormatError(f"an earlier row has the same {' and '.join(self._keys)}", line)
@@ -78,7 +78,7 @@ class Naming:
             raise FormatError(error.cause, error.line, str(path)) from None
 
 
-def _plain(cell: str) -> str:
+def plain_cell(cell: str) -> str:
     """A spreadsheet may have written the number 4021 as 4,021 or 4021.0."""
     number = _FORMATTED.fullmatch(cell.strip())
     return "".join(filter(str.isdecimal, number[1])) if number else cell.strip()

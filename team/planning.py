@@ -16,7 +16,7 @@ from ..storage.exchange import source_at
 from ..storage.folders import cache_folder
 from ..storage.profiles import load_profile, profile_files
 from ..storage.questionnaires import load_questionnaire, questionnaire_files
-from ..storage.release_names import _plain
+from ..storage.release_names import plain_cell
 from . import kits, pipelines, rows, supervising
 from .errors import TeamError
 from .kit_building import Clip, build_kits
@@ -79,7 +79,7 @@ def _table(path: Path, usual: Recording) -> list[tuple[Recording, bool]]:
             row = {name: cell.strip() for name, cell in zip(header.names, cells, strict=True) if cell.strip()}
             if not (audio := path.parent / row.get("file", "")).is_file():
                 raise FormatError(f"{audio} is not a file", line)
-            facts = {field: _plain(row[column]) for column, field in _COLUMNS.items() if column in row}
+            facts = {field: plain_cell(row[column]) for column, field in _COLUMNS.items() if column in row}
             name, people = row.get("name", audio.stem), listed(row.get("people", ""))
             found.append((replace(usual, name=name, audio=(audio,), people=people, **facts), "name" in row))
     except FormatError as error:

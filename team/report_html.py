@@ -1,7 +1,7 @@
 """The team's report as one HTML file with bar charts. It runs no script and fetches nothing."""
 
 from ..core.scoring.report import Report
-from ..core.scoring.report_html import _POLICY, _STYLE, _table, _text
+from ..core.scoring.report_html import POLICY, STYLE, html_table, html_text
 from .report import Bars, plots
 
 _LEFT, _WIDTH, _PITCH = 200, 680, 22
@@ -12,11 +12,11 @@ def as_html(report: Report) -> str:
     parts = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-        f"<title>{_text(report.title)}</title><style>{_STYLE}</style></head><body>",
-        f"<h1>{_text(report.title)}</h1>{_table(totals)}",
-        *(f"<p>{_text(note)}</p>" for note in report.notes),
-        *(f"<h2>{_text(title)}</h2>{_table(table)}" for title, table in tables),
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+        f"<title>{html_text(report.title)}</title><style>{STYLE}</style></head><body>",
+        f"<h1>{html_text(report.title)}</h1>{html_table(totals)}",
+        *(f"<p>{html_text(note)}</p>" for note in report.notes),
+        *(f"<h2>{html_text(title)}</h2>{html_table(table)}" for title, table in tables),
         *map(_chart, plots(report)),
         "</body></html>\n",
     ]
@@ -28,9 +28,9 @@ def _chart(bars: Bars) -> str:
     for number, (name, value) in enumerate(bars.values):
         top, width = number * _PITCH, round(_WIDTH * value / bars.full)
         shapes.append(
-            f'<text y="{top + 13}">{_text(name[:30])}</text>'
+            f'<text y="{top + 13}">{html_text(name[:30])}</text>'
             f'<rect class="k1" x="{_LEFT}" y="{top}" width="{width}" height="16"/>'
             f'<text x="{_LEFT + width + 6}" y="{top + 13}">{value:,.2f}</text>'
         )
-    title, size = _text(bars.title), f"0 0 {_LEFT + _WIDTH + 100} {len(shapes) * _PITCH}"
+    title, size = html_text(bars.title), f"0 0 {_LEFT + _WIDTH + 100} {len(shapes) * _PITCH}"
     return f'<h2>{title}</h2><svg viewBox="{size}" role="img" aria-label="{title}">{"".join(shapes)}</svg>'

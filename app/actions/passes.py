@@ -29,10 +29,10 @@ def review_pass(editor: Editor) -> None:
     )
     row = Picker(editor.window, "Make a review pass", ["Pass", "Done", "By"], rows[2:], note).pick()
     if row is not None:
-        editor.listening.start(_task(editor, profile.passes[row]))
+        editor.listening.start(review_task(editor, profile.passes[row]))
 
 
-def _task(editor: Editor, review: ReviewPass) -> Task:
+def review_task(editor: Editor, review: ReviewPass) -> Task:
     me, order = editor.settings.annotator, editor.conventions.profile.passes
     earlier = [other.name for other in order[: order.index(review)]]
     waiting = [

@@ -11,8 +11,8 @@ from .report import Report, Table, Timeline, text_columns
 MOST_PICTURES, MOST_LISTED = 200, 500
 _LEFT, _WIDTH, _BAR, _STRIP = 150, 810, 12, 7
 _STEPS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600)
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-_STYLE = """
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+STYLE = """
 :root { color-scheme: light dark; --paper: #fff; --ink: #1c2128; --faint: #59636e; --rule: #d8dde3;
   --speech: #b9c1ca; --k0: #c2410c; --k1: #0969da; --k2: #8b3fb8 }
 @media (prefers-color-scheme: dark) { :root { --paper: #16191d; --ink: #e4e8ec; --faint: #9ba6b2;
@@ -40,29 +40,31 @@ def as_html(report: Report) -> str:
     parts = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-        f"<title>{_text(report.title)}</title><style>{_STYLE}</style></head><body>",
-        f"<h1>{_text(report.title)}</h1>",
-        "<p>Reference: <bdi>{}</bdi><br>Hypothesis: <bdi>{}</bdi></p>".format(*map(_text, report.sides)),
-        _table(totals, "totals"),
-        *(f"<p>{_text(note)}</p>" for note in report.notes),
-        *(f"<h2>{_text(title)}</h2>{_table(table)}" for title, table in tables),
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+        f"<title>{html_text(report.title)}</title><style>{STYLE}</style></head><body>",
+        f"<h1>{html_text(report.title)}</h1>",
+        "<p>Reference: <bdi>{}</bdi><br>Hypothesis: <bdi>{}</bdi></p>".format(*map(html_text, report.sides)),
+        html_table(totals, "totals"),
+        *(f"<p>{html_text(note)}</p>" for note in report.notes),
+        *(f"<h2>{html_text(title)}</h2>{html_table(table)}" for title, table in tables),
         *_timelines(report),
         "</body></html>\n",
     ]
     return "\n".join(parts)
 
 
-def _text(text: str) -> str:
+def html_text(text: str) -> str:
     return escape(clean(text))
 
 
-def _table(table: Table, style: str = "") -> str:
+def html_table(table: Table, style: str = "") -> str:
     words = text_columns(table)
 
     def row(cells: list[str], tag: str) -> str:
         opening = (f'<{tag} class="text">' if is_text else f"<{tag}>" for is_text in words)
-        return f"<tr>{''.join(f'{o}{_text(c)}</{tag}>' for o, c in zip(opening, cells, strict=True))}</tr>"
+        return (
+            f"<tr>{''.join(f'{o}{html_text(c)}</{tag}>' for o, c in zip(opening, cells, strict=True))}</tr>"
+        )
 
     rows = "\n".join([row(table[0], "th"), *(row(cells, "td") for cells in table[1:])])
     return f'<div class="table {style}"><table>{rows}</table></div>'
@@ -78,11 +80,11 @@ def _timelines(report: Report) -> Iterator[str]:
         yield f"<p>These are the {MOST_PICTURES} recordings with the most errors, of {len(found):,}.</p>"
         found = sorted(found, key=lambda timeline: -len(timeline.mistakes))[:MOST_PICTURES]
     for timeline in found:
-        yield f"<h3>{_text(timeline.name)}</h3>{_picture(timeline, report.kinds)}"
+        yield f"<h3>{html_text(timeline.name)}</h3>{_picture(timeline, report.kinds)}"
         if count := len(timeline.mistakes):
             rows = [[clock(m.start), clock(m.end), *m[2:]] for m in timeline.mistakes[:MOST_LISTED]]
             summary = f"The first {MOST_LISTED} errors of {count:,}" if count > MOST_LISTED else "The errors"
-            table = _table([["Start", "End", "Kind", "Lane", "Words"], *rows])
+            table = html_table([["Start", "End", "Kind", "Lane", "Words"], *rows])
             yield f"<details><summary>{summary}</summary>{table}</details>"
 
 
@@ -115,7 +117,7 @@ def _picture(timeline: Timeline, kinds: tuple[str, ...]) -> str:
     ]
     for at, lane in enumerate(lanes):
         top, name = at * pitch + 6, lane if len(lane) <= 22 else f"{lane[:21]}…"
-        parts.append(f'<text y="{top + 11}">{_text(name)}<title>{_text(lane)}</title></text>')
+        parts.append(f'<text y="{top + 11}">{html_text(name)}<title>{html_text(lane)}</title></text>')
         parts.append(bars(timeline.speech.get(lane, ()), top, _BAR, "speech"))
         for n, kind in enumerate(kinds):
             parts.append(bars(wrong.get((lane, kind), ()), top + _BAR + 1 + n * _STRIP, _STRIP - 1, f"k{n}"))
