@@ -40,6 +40,7 @@ class Menus:
         self.commands = {c.name: c for c in in_menu_order([*COMMANDS.values(), *map(tag_command, tags)])}
         for menu in self._menus.values():
             menu.clear()
+        self._enabled_for: tuple[bool, bool] | None = None
         groups: dict[str, int] = {}
         for command in self.commands.values():
             top, _, submenu = command.menu.partition("/")
@@ -82,10 +83,14 @@ class Menus:
 
     def refresh(self) -> None:
         window, auditing = self._window, self._window.audit_in_view is not None
+        # This runs at every key, but what can be used changes only with the page.
+        if (page := (window.editor is None, auditing)) != self._enabled_for:
+            self._enabled_for = page
+            for name, command in self.commands.items():
+                self.actions[name].setEnabled(window.handler(command) is not None)
         for name, command in self.commands.items():
-            target = window if command.on_window else None if auditing else window.editor
-            self.actions[name].setEnabled(window.handler(command) is not None)
             if command.checked:
+                target = window if command.on_window else None if auditing else window.editor
                 self.actions[name].setChecked(target is not None and command.checked(target))
         if auditing:
             self.actions["mode_audit"].setChecked(True)

@@ -51,6 +51,7 @@ class Lanes(ScrollCanvas):
         self._pressed: tuple[float, Time] | None = None
         self._dragging = False
         self._playhead_x = 0
+        self._picked = view.channel, view.speaker
         self.setAccessibleName("Timeline")
         self.canvas.setMouseTracking(True)
         self.bar.setSingleStep(24)
@@ -59,9 +60,8 @@ class Lanes(ScrollCanvas):
         view.edited.connect(self._on_edit)
         view.chosen.connect(self._reveal_channel)
         view.audio_changed.connect(self._painter.forget_sound)
-        for signal in (view.chosen, view.audio_changed):
-            signal.connect(self.canvas.update)
-        for signal in (view.scrolled, view.pointed):
+        view.audio_changed.connect(self.canvas.update)
+        for signal in (view.scrolled, view.pointed, view.chosen):
             signal.connect(self._update_beside_headers)
         view.playhead_moved.connect(self._move_playhead)
 
@@ -79,6 +79,10 @@ class Lanes(ScrollCanvas):
         self.canvas.update(HEADER_WIDTH, 0, self.canvas.width(), self.canvas.height())
 
     def _reveal_channel(self) -> None:
+        if (picked := (self.view.channel, self.view.speaker)) == self._picked:
+            return
+        self._picked = picked
+        self.canvas.update()
         for row in self.rows.channels:
             if row.channel.id == self.view.channel and self.hasFocus():
                 hidden_below = max(0, row.top + row.height - self.canvas.height())
