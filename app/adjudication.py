@@ -17,7 +17,7 @@ from ..core.errors import EditError
 from ..core.listening import Entry
 from ..core.model import Property, Segment, Speaker, new_id, replace
 from ..core.time import SECOND, clock
-from ..core.transcript import Transcript
+from ..core.transcript import Transcript, segments_in
 from ..widgets.comparison_view import ComparedRow
 from ..widgets.transcript.markup_style import Mark, Style
 from .listening import Answer, Task
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 MODE = "Adjudicate"
 CONTEXT = SECOND
 MOST_LANES = 12
+_EDITING_MENUS = ("Segment", "Tags")
+_EDITING_COMMANDS = ("replace_one", "replace_all")
 
 
 class Adjudication(QObject):
@@ -44,6 +46,7 @@ class Adjudication(QObject):
         self._waiting: list[Callable[[Comparison], object]] | None = None
         editor.view.edited.connect(self._follow_edit)
         self._pane.clicked.connect(self._click)
+        editor.space.truth.stepped_out.connect(self._step_out)
 
     @property
     def begun(self) -> bool:
@@ -100,8 +103,39 @@ class Adjudication(QObject):
         if wanted and not self.comparison and self._waiting is None:
             self._compare([])
         editor.space.show_comparison(self._lanes if wanted and self.comparison else None)
+        # With no difference to answer, what was typed there would go nowhere.
+        editor.space.truth.setEnabled(editor.listening.task is not None)
+
+    def intercept(self, command: str) -> bool:
+        """Keeps commands off the transcript while the versions hide it. True if the command is dealt with."""
+        editor, box = self._editor, self._editor.space.truth
+        if editor.view.compared is None:
+            return False
+        if (command == "undo" and box.text) or (
+            command == "switch_pane" and not editor.space.find_bar.isVisible()
+        ):
+            box.load("")
+            editor.space.lanes.setFocus()
+            return True
+        if command == "enter":
+            if editor.listening.task is None:
+                editor.window.run("resume_adjudication")
+                return True
+            return False
+        menu = editor.window.menus.commands[command].menu.partition("/")[0]
+        if menu in _EDITING_MENUS or command in _EDITING_COMMANDS:
+            raise EditError("The versions hide the transcript. To edit it, choose another mode.")
+        return False
+
+    def _step_out(self, step: int) -> None:
+        """A stray arrow key must not throw away what has been typed."""
+        if not self._editor.space.truth.text:
+            self._editor.window.run("next_segment" if step > 0 else "previous_segment")
 
     def _follow_edit(self, edit: Edit) -> None:
+        if self._editor.view.compared is not None and segments_in(edit.removed + edit.added):
+            # Whatever changes the transcript, such as an engine that ends, must be seen to.
+            self._editor.switch_mode("Transcribe")
         facts = [item for item in edit.removed + edit.added if isinstance(item, Property)]
         if any(fact.name.startswith((VERSION, SETUP)) for fact in facts):
             self.comparison = self._waiting = None
@@ -222,7 +256,7 @@ class Adjudication(QObject):
             self.decisions.get(entry.detail.key),
         )
         box.finish_composing()
-        if box.hasFocus() and box.text.strip():
+        if box.text.strip():
             self._answer(Choice.TYPED, 0, entry, box.text.strip())
         elif made is None:
             listening.intercept("next_segment")

@@ -99,6 +99,8 @@ class Listening(QObject):
     def intercept(self, command: str) -> bool:
         """Gives the usual keys their meaning in a queue. False for a command that keeps its own."""
         task = self.task
+        if self._editor.adjudication.intercept(command):
+            return True
         if task is None:
             return False
         if command == "enter":
@@ -216,8 +218,17 @@ class Listening(QObject):
                         self.task.arrived(entry)
                     return
 
+    def _is_outdated_by(self, edit: Edit) -> bool:
+        """Otherwise the replaced segments would be passed over as gone, and count as done."""
+        removed, added = ({s.id: s for s in segments_in(items)} for items in (edit.removed, edit.added))
+        gone = removed.keys() - added.keys()
+        replaced = bool(gone) and any(added[key].origin for key in added.keys() - removed.keys())
+        return replaced and any(entry.segment_id in gone for entry in self.queue.entries)
+
     def _follow_edit(self, edit: Edit) -> None:
-        """The second half of a split joins the queue."""
+        """The second half of a split joins the queue, and an engine's new segments end it."""
+        if self.task and self._is_outdated_by(edit):
+            self.stop()
         if not self.task or len(edit.removed) != 1 or len(halves := segments_in(edit.added)) != 2:
             return
         entry = self.queue.entry

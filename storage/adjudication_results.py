@@ -9,7 +9,7 @@ from ..core.adjudication.comparison import Comparison
 from ..core.adjudication.records import Decision
 from ..core.adjudication.result import log_rows, resolved, undecided
 from ..core.intervals import crop, union
-from ..core.model import Property, Segment, Speaker
+from ..core.model import Property, Segment, Speaker, replace
 from ..core.time import to_seconds
 from ..core.transcript import Transcript
 from ..formats.registry import named
@@ -27,7 +27,13 @@ def _in_session(document: Transcript, segments: list[Segment], speakers: list[Sp
 
 
 def _versions(document: Transcript, comparison: Comparison) -> list[Transcript]:
-    return [_in_session(document, version.segments, version.speakers) for version in comparison.versions]
+    """On the channels that the comparison found them to be about."""
+    transcripts = []
+    for version, lineup in zip(comparison.versions, comparison.lineups, strict=True):
+        placed = lineup.transcript.by_id
+        segments = [replace(s, channel=placed.get(s.id, s).channel) for s in version.segments]
+        transcripts.append(_in_session(document, segments, version.speakers))
+    return transcripts
 
 
 def resolved_transcript(

@@ -9,14 +9,16 @@ from typing import Any
 
 from ...core.edit import Edit
 from ...core.errors import TurnscribeError
-from ...core.model import Kind, Property, replace
+from ...core.model import Kind, Property, Segment, replace
 from ...core.proposal import aligning, joining
 from ...core.speakers import one_per_channel
 from ...core.transcript import Transcript
+from ...formats.losses import losses
 from ...storage import profiles
+from ...storage.exchange import export
 from ...storage.session import load_session
 from ..engines import EngineProcess, engine_names
-from .files import add_output_options, add_profile_option, meter, output_format, write_transcript
+from .files import add_output_options, add_profile_option, meter, output_format, tell
 from .main import Parser
 
 _TYPES = {"integer": int, "number": float, "string": str}
@@ -89,6 +91,7 @@ def run_engine(name: str, words: list[str], prog: str) -> int:
         }
         with meter(description.title.lower()) as progress:
             result = engine.run(transcript.items(), profile, chosen, progress)
+    given = set(transcript.by_id)
     transcript.apply(aligning(transcript, result, transcript.channels))
     transcript.apply(joining(transcript, result, name, transcript.ordered_speakers()))
     if args.profile:
@@ -96,7 +99,10 @@ def run_engine(name: str, words: list[str], prog: str) -> int:
         transcript.apply(
             Edit.between([old] if old else [], [Property(profiles.PROPERTY, Path(args.profile).stem)])
         )
-    write_transcript(transcript, args.output, target, Path.cwd(), args.profile)
+    lost = export(transcript, args.output, target, Path.cwd(), args.profile)
+    # The engine's own asides are no loss to the user, where the format has no place for them.
+    counted, real = losses(transcript, target), losses(_without_asides(transcript, given), target)
+    tell(args.output, dict.fromkeys([*(sentence for sentence in lost if sentence not in counted), *real]))
     if args.json:
         speech = sum(segment.kind == Kind.SPEECH for segment in transcript.segments)
         print(
@@ -107,6 +113,16 @@ def run_engine(name: str, words: list[str], prog: str) -> int:
     else:
         print(result.report, file=sys.stderr)
     return 0
+
+
+def _without_asides(transcript: Transcript, given: set[int]) -> Transcript:
+    """Without the background speech and the labels of segments that are not among the `given` ids."""
+    segments = [
+        segment if segment.id in given else replace(segment, labels=())
+        for segment in transcript.segments
+        if segment.id in given or segment.kind != Kind.BACKGROUND_SPEECH
+    ]
+    return Transcript.of([*(i for i in transcript.items() if not isinstance(i, Segment)), *segments])
 
 
 def _as_one_recording(transcript: Transcript) -> Transcript:

@@ -1,17 +1,16 @@
 """Lines a version up against the base, whatever its segments and its speakers' names."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from rapidfuzz.distance import Levenshtein
 
-from ..assignment import best_pairs
 from ..intervals import Span, union
 from ..model import Kind, Segment, replace
 from ..profile import Profile
 from ..time import MILLISECOND, SECOND, Time
 from ..transcript import Transcript
+from .matching import Encounter, home_channels, match_channels, match_speakers
 from .units import Unit, units_of
 
 SLACK: Time = 300 * MILLISECOND
@@ -34,7 +33,8 @@ def is_timed(segments: list[Segment]) -> bool:
 
 
 def _changes(one: list[str], other: list[str]) -> list[tuple[str, int, int, int, int]]:
-    return Levenshtein.opcodes(one, other).as_list()
+    # With a hint, the time grows with the number of changes, not with the square of the length.
+    return Levenshtein.opcodes(one, other, score_hint=64).as_list()
 
 
 class Base:
@@ -45,6 +45,10 @@ class Base:
         self.segments = self.transcript.segments
         self.units = {segment.id: units_of(profile, segment) for segment in self.segments}
         self.channels = {segment.channel for segment in segments}
+        self.words = {key: {unit.word for unit in units} for key, units in self.units.items()}
+        self.streams: dict[Hashable, list[Segment]] = {}
+        for segment in self.segments:
+            self.streams.setdefault(self.stream(segment), []).append(segment)
 
     def stream(self, segment: Segment) -> Hashable:
         """Within one stream, nobody talks over anybody, so words have one order."""
@@ -66,15 +70,32 @@ class Lineup:
         self.has_speakers = bool(names) and (self.timed or len(names) > 1)
         self._by_channel = len(base.channels) > 1 and len({segment.channel for segment in segments}) > 1
         units = [unit for segment in segments for unit in units_of(profile, segment)]
+        moved: dict[int, int] = {}
         if corrections is None:
             self.has_speakers, self.match = bool(names), {name: name for name in names}
         else:
             units = units if self.timed else self._timed_by_base(units)
-            self.match = self._match_speakers(segments, units) | dict(corrections)
+            encounters = list(self._encounters(segments, units))
+            if self._by_channel:
+                moved = match_channels(encounters, {segment.channel for segment in segments})
+                encounters = [
+                    e for e in encounters if moved.get(e.ours.channel, e.ours.channel) == e.theirs.channel
+                ]
+            speakers = (segment.speaker for segment in segments)
+            self.match = match_speakers(encounters, speakers, set(base.transcript.speakers)) | dict(
+                corrections
+            )
         renamed = {
-            s.id: replace(s, speaker=self.match.get(s.speaker, "") if self.has_speakers else "")
+            s.id: replace(
+                s,
+                speaker=self.match.get(s.speaker, "") if self.has_speakers else "",
+                channel=moved.get(s.channel, s.channel),
+            )
             for s in segments
         }
+        if not self.is_base and not self._by_channel:
+            homes = home_channels(base.segments)
+            renamed = {key: self._on_base_channel(s, homes) for key, s in renamed.items()}
         self.transcript = Transcript(renamed.values())
         units = [unit._replace(segment=renamed[unit.segment.id]) for unit in units]
 
@@ -107,23 +128,31 @@ class Lineup:
                 timed[n] = units[n]._replace(time=theirs[min(b + n - a, b_end - 1) if b_end else 0].time)
         return timed
 
-    def _match_speakers(self, segments: list[Segment], units: list[Unit]) -> dict[str, str]:
-        weights: Counter[tuple[str, str]] = Counter()
-        spans = (
-            [(s, s.span) for s in segments]
+    def _encounters(self, segments: list[Segment], units: list[Unit]) -> Iterator[Encounter]:
+        """Shared words count as well as shared time, which cannot tell apart people who talk at once."""
+        base = self._base
+        words: dict[int, list[str]] = {}
+        for unit in units:
+            words.setdefault(unit.segment.id, []).append(unit.word)
+        stretches = (
+            [(s, s.span, words.get(s.id, [])) for s in segments]
             if self.timed
-            else [(u.segment, (u.time, u.time + 1)) for u in units]
+            else [(u.segment, (u.time, u.time + 1), [u.word]) for u in units]
         )
-        for ours, span in spans:
-            for theirs in self._base.transcript.overlapping(*span):
-                if ours.speaker and theirs.speaker and self.hears(ours, theirs):
-                    weights[ours.speaker, theirs.speaker] += shared(span, theirs.span)
-        match = best_pairs(weights)
-        for name in dict.fromkeys(segment.speaker for segment in segments if segment.speaker):
-            # Someone whom the base lacks keeps their name, unless that is another person's there.
-            clashing = name in self._base.transcript.speakers and name in match.values()
-            match.setdefault(name, f"{name} (other)" if clashing else name)
-        return match
+        for ours, span, said in stretches:
+            distinct = set(said)
+            for theirs in base.transcript.overlapping(*span):
+                share = len(distinct & base.words[theirs.id]) / max(1, len(distinct))
+                yield Encounter(ours, theirs, round(shared(span, theirs.span) * (1 + 3 * share)))
+
+    def _on_base_channel(self, ours: Segment, homes: Mapping[str, int]) -> Segment:
+        """Where only one side tells channels apart, the result and the scores use the base's."""
+        base, channel = self._base, homes.get(ours.speaker)
+        if len(base.channels) == 1:
+            [channel] = base.channels
+        elif channel is None and self.has_words and (near := base.transcript.overlapping(*ours.span)):
+            channel = max(near, key=lambda theirs: shared(ours.span, theirs.span)).channel
+        return ours if channel in (None, ours.channel) else replace(ours, channel=channel)
 
     def host(self, ours: Segment, span: Span, word: str = "") -> Segment | None:
         """The base's segment that a stretch of one of ours belongs to."""
@@ -170,7 +199,7 @@ class Lineup:
                 last_host[unit.segment.id] = host
                 streams.setdefault(base.stream(host), []).append((unit, host))
         for stream, placed in streams.items():
-            self._align([segment for segment in base.segments if base.stream(segment) == stream], placed)
+            self._align(base.streams[stream], placed)
 
     def _align(self, segments: list[Segment], placed: list[tuple[Unit, Segment]]) -> None:
         """Edit distance knows no time, so it works on one stretch between shared silences at a time."""

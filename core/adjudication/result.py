@@ -7,12 +7,11 @@ from ..errors import EditError
 from ..markup import tokenize
 from ..model import Kind, Segment, Speaker, new_id, replace
 from ..profile import Meaning
-from ..scoring_text import scoring_words
 from ..text import with_text
 from .comparison import Comparison
 from .differences import Difference, Reading, Sort
 from .records import Choice, Decision
-from .units import joined
+from .units import joined, tokens_and_words
 
 UNDECIDED = "Not adjudicated"
 
@@ -46,9 +45,17 @@ def outcome(comparison: Comparison, difference: Difference, decision: Decision) 
     for text, parts in zip(texts, tokens, strict=True):
         if any(token.means(Meaning.REDACTION) for token in parts):
             return text
-    spoken = (" ".join(word.text for word in scoring_words(parts)) or "@" for parts in tokens)
+    spoken = (option for text in texts for option in _options(comparison, text))
     options = list({text.casefold(): text for text in spoken}.values())
     return f"{{ {' / '.join(options)} }}" if len(options) > 1 else texts[0]
+
+
+def _options(comparison: Comparison, text: str) -> list[str]:
+    """A reading that is an alternation already gives its own options."""
+    words = [word.text for word in tokens_and_words(comparison.profile, text)[1]]
+    if len(words) == 1 and words[0].count("{") == 1 and words[0][0] + words[0][-1] == "{}":
+        return [option.strip() or "@" for option in words[0][1:-1].split("/")]
+    return [" ".join(words) or "@"]
 
 
 def _widest(difference: Difference) -> Reading:

@@ -6,13 +6,21 @@ from typing import NamedTuple
 from ..markup import Part, Token, tokenize
 from ..model import Segment
 from ..profile import Meaning, Profile
-from ..scoring_text import scoring_words
+from ..scoring_text import ScoringWord, scoring_words
 from ..text import clean, timed_words
 from ..time import Time
 
 _SPACELESS = "\u2e80-\u2fdf\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _PIECES = re.compile(f"[{_SPACELESS}]|[^{_SPACELESS}]+")
+_WHOLE = re.compile(".+")
 _SEAM = re.compile(f"[{_SPACELESS}，。？、！]")
+
+# STM's own notation: an optional word, or an alternation, which may hold others.
+_NOTATION = re.compile(
+    r"(?<!\S)\([^\s()<\[{]+\)(?!\S)|\{(?=(?:[^{}<]|\{[^{}]*\})*/)(?:[^{}<]|\{[^{}<]*\})*\}"
+)
+_MASK = "\u1bc0"
+"""A letter that no tag holds."""
 
 
 class Unit(NamedTuple):
@@ -28,10 +36,19 @@ class Unit(NamedTuple):
     redacted: bool
 
 
+def tokens_and_words(profile: Profile, text: str) -> tuple[list[Token], list[ScoringWord]]:
+    """An alternation or an optional word is one word, as typed, so that no decision takes half of it."""
+    tokens = tokenize(profile, _NOTATION.sub(lambda match: _MASK * len(match[0]), text))
+    return tokens, [
+        word._replace(text=text[word.start : word.end]) if _MASK in word.text else word
+        for word in scoring_words(tokens)
+    ]
+
+
 def units_of(profile: Profile, segment: Segment) -> list[Unit]:
     text = clean(segment.text)
-    tokens = tokenize(profile, text)
-    words = {word.start: word for word in scoring_words(tokens)}
+    tokens, spoken = tokens_and_words(profile, text)
+    words = {word.start: word for word in spoken}
     known = timed_words(segment) if segment.words else {}
     places = {match.start(): n for n, match in enumerate(re.finditer(r"\S+", text))} if known else {}
     # Each unit begins at its opening tags, and runs to where the next begins.
@@ -40,7 +57,7 @@ def units_of(profile: Profile, segment: Segment) -> list[Unit]:
     for token in tokens:
         if word := words.get(token.start):
             offset = max(0, text.find(word.text, token.start, token.end) - token.start)
-            for piece in _PIECES.finditer(word.text):
+            for piece in (_WHOLE if _MASK in token.text else _PIECES).finditer(word.text):
                 first = opening if opening is not None else token.start
                 starts.append(
                     (token.start + offset + piece.start() if piece.start() else first, piece[0], token)
@@ -56,7 +73,9 @@ def units_of(profile: Profile, segment: Segment) -> list[Unit]:
         time = (timed.start + timed.end) // 2 if timed else estimate
         typed = text[first:last]
         look = " ".join(["".join(typed.split()), *(tag.name for tag in token.inside)])
-        units.append(Unit(word.casefold(), typed, look, time, segment, token.means(Meaning.REDACTION)))
+        units.append(
+            Unit(word.strip("()").casefold(), typed, look, time, segment, token.means(Meaning.REDACTION))
+        )
     return units
 
 

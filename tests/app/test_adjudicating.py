@@ -8,6 +8,7 @@ from support.driver import said
 
 from turnscribe.app import api
 from turnscribe.app.cli.main import main
+from turnscribe.core.edit import Edit
 
 CALL = "0002f70f7386445b"
 
@@ -137,3 +138,32 @@ def test_five_real_versions_compare_from_the_command_line(data, capsys):
     assert result["differences"][0]["readings"] == ["Collin", "Colin", "Colin", "collin", "Colin"]
     assert main(["compare", *map(str, files[:2]), "--json"]) == 1
     assert 5 < json.loads(capsys.readouterr().out)["agreement"][0]["word_disagreement"] < 25
+
+
+@pytest.mark.parametrize("key", ["Ctrl+Z", "Esc"])
+def test_backing_out_of_typing_keeps_the_decisions_and_frees_the_digits(three, compare, key):
+    app, paths = three
+    compare(app, *paths)
+    app.press("1")
+    app.type("oops")
+    app.press(key, "2")
+    assert [(d.choice, d.version) for d in app.editor.adjudication.decisions.values()] == [
+        ("version", 0),
+        ("version", 1),
+    ]
+
+
+def test_the_hidden_transcript_never_changes_unseen(three, compare):
+    app, paths = three
+    compare(app, *paths)
+    app.press("Ctrl+N", "F4", "F4", "Ctrl+U")
+    assert not app.texts and app.editor.mode == "Adjudicate"
+    app.editor.do("engine", Edit(added=(said(1, 2),)))
+    assert app.editor.mode == "Transcribe" and app.editor.view.compared is None
+
+
+def test_sad_does_not_count_its_own_background_as_lost(data, tmp_path, capsys):
+    audio = [str(data / "meetings" / "headsets" / f"mic{n}.flac") for n in (1, 2)]
+    assert main(["sad", *audio, "-o", str(tmp_path / "x.rttm")]) == 0
+    told = capsys.readouterr().err
+    assert "background speech" in told and "cannot carry" not in told

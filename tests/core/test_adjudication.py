@@ -9,7 +9,7 @@ from turnscribe.core.adjudication.comparison import Comparison
 from turnscribe.core.adjudication.differences import Sort
 from turnscribe.core.adjudication.records import Choice, Decision, Setup, Version
 from turnscribe.core.adjudication.result import resolved
-from turnscribe.core.model import Kind, Segment
+from turnscribe.core.model import Kind, Segment, replace
 from turnscribe.core.time import from_seconds
 from turnscribe.storage.profiles import load_profile
 
@@ -150,3 +150,26 @@ def test_taking_a_version_without_words_gives_its_times(one, other):
     comparison = compare(*versions)
     for number, version in enumerate(versions):
         assert intervals.union(s.span for s in taking(comparison, number)) == [s.span for s in version]
+
+
+def test_an_alternation_is_taken_whole_and_either_adds_to_it():
+    comparison = compare([turn(0, 3, "A", "go too uh bed")], [turn(0, 3, "A", "go { to / two } (uh) bed")])
+    assert found(comparison) == [(Sort.WORDS, "too", "{ to / two }"), (Sort.MARKUP, "uh", "(uh)")]
+    assert taking(comparison, 1)[0].text == "go { to / two } (uh) bed"
+    assert taking(comparison, choice=Choice.EITHER)[0].text.startswith("go { too / to / two } ")
+
+
+def test_people_who_talk_at_once_are_matched_by_their_words():
+    one = [turn(0, 4, "A", "we meet at noon"), turn(0, 4, "B", "yes sure")]
+    assert not found(compare(one, [turn(0, 4, "y", "yes sure"), turn(0, 4, "x", "we meet at noon")]))
+
+
+@pytest.mark.parametrize("channels", [(1, 0), (2, 3), (0, 0)])
+def test_a_call_is_the_same_on_other_channels(channels):
+    def call(first, second, *more):
+        sides = [(turn(0, 2, "A", "hello"), first), (turn(3, 5, "B", "hi there"), second)]
+        return [replace(s, channel=n) for s, n in [*sides, *((s, second) for s in more)]]
+
+    comparison = compare(call(0, 1), call(*channels, turn(7, 8, "B", "bye")))
+    assert found(comparison) == [(Sort.SPEECH, "no speech", "bye")]
+    assert [segment.channel for segment in taking(comparison, 1)] == [0, 1, 1]
