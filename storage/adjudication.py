@@ -15,16 +15,14 @@ def version_names(paths: Sequence[Path]) -> list[str]:
     """What tells the files apart: `human` and `asr`, or else their folders."""
     parts = [path.name.split(".") for path in paths]
     common = set(parts[0]).intersection(*parts[1:])
+    folders = {path.absolute().parent for path in paths}
     names: list[str] = []
     for path, pieces in zip(paths, parts, strict=True):
         own = [piece for piece in pieces[:-1] if piece not in common] or [
             piece for piece in pieces if piece not in common
         ]
-        names.append(
-            distinct(
-                ".".join(own) or (path.stem if len(paths) == 1 else path.absolute().parent.name), set(names)
-            )
-        )
+        fallback = path.stem if len(folders) == 1 else path.absolute().parent.name
+        names.append(distinct(".".join(own) or fallback, set(names)))
     return names
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from ..core.adjudication.comparison import Comparison
 from ..core.adjudication.records import Decision
 from ..core.adjudication.result import log_rows, resolved, undecided
-from ..core.intervals import crop, union
-from ..core.model import Property, Segment, Speaker, replace
+from ..core.adjudication.units import is_spaceless
+from ..core.intervals import crop, total, union
+from ..core.model import Kind, Property, Segment, Speaker, replace
 from ..core.time import to_seconds
 from ..core.transcript import Transcript
 from ..formats.registry import named
@@ -64,6 +65,30 @@ def log_table(
     return rows
 
 
+def _by_character(comparison: Comparison) -> bool:
+    """Where most segments are in Chinese or Japanese, spaces do not tell words apart."""
+    texts = [segment.text for segment in comparison.base.segments if segment.text]
+    return 2 * sum(map(is_spaceless, texts)) > len(texts)
+
+
+def _has_overlap(transcript: Transcript) -> bool:
+    """Whether people talk at once on one channel."""
+    spans: dict[int, list[tuple[int, int]]] = {}
+    for segment in transcript.segments:
+        if segment.kind == Kind.SPEECH:
+            spans.setdefault(segment.channel, []).append(segment.span)
+    return any(total(own) < sum(end - start for start, end in own) for own in spans.values())
+
+
+def _apart(transcript: Transcript, names: Mapping[str, str], numbers: dict[str, int]) -> Transcript:
+    """A channel for each speaker, by the name in `names`. `numbers` gains those whom it lacks."""
+    segments = [
+        replace(s, channel=numbers.setdefault(names.get(s.speaker, s.speaker), len(numbers)))
+        for s in transcript.segments
+    ]
+    return Transcript(segments, properties=transcript.properties.values())
+
+
 def agreements(document: Transcript, comparison: Comparison) -> list[dict[str, object]]:
     from ..core.scoring.agreement import agreement
 
@@ -72,7 +97,7 @@ def agreements(document: Transcript, comparison: Comparison) -> list[dict[str, o
     )
     rows = []
     for (first, one), (second, other) in combinations(named_versions, 2):
-        found = agreement(one, other, comparison.profile)
+        found = agreement(one, other, comparison.profile, _by_character(comparison))
         figures = {
             name: getattr(found, name) for name in ("word_disagreement", "kappa", "boundary_deviation")
         }
@@ -87,14 +112,23 @@ def score_table(document: Transcript, comparison: Comparison, result: Transcript
     from ..core.scoring.der import score_diarization
     from ..core.scoring.wer import WordOptions, score_words
 
+    characters = _by_character(comparison)
+    options = WordOptions(comparison.profile, characters=characters, ascii_words=characters)
     rows: list[Row] = [["version", "words", "substitutions", "deletions", "insertions", "wer", "der"]]
     for version, lineup, transcript in zip(
         comparison.versions, comparison.lineups, _versions(document, comparison), strict=True
     ):
         counts, der = [""] * 5, ""
-        if lineup.has_words:
-            s = score_words(result, transcript, WordOptions(profile=comparison.profile))
-            counts = [s.words, s.substitutions, s.deletions, s.insertions, f"{s.wer:.1f}"]
+        if lineup.has_words or not version.segments:
+            s = score_words(result, transcript, options)
+            if lineup.has_speakers and _has_overlap(result):
+                # Overlapping words have no one order, and a version must not pay for choosing another.
+                numbers: dict[str, int] = {}
+                apart = score_words(
+                    _apart(result, {}, numbers), _apart(transcript, lineup.match, numbers), options
+                )
+                s = min(s, apart, key=lambda score: score.wer)
+            counts = [s.words, s.substitutions, s.deletions, s.insertions, f"{s.wer:.1f}" if s.words else ""]
         if lineup.timed and lineup.has_speakers and result.speakers:
             der = f"{score_diarization(result, transcript, None, comparison.setup.tolerance).der:.1f}"
         rows.append([version.name, *counts, der])
@@ -123,4 +157,7 @@ def write_results(
         if row[5] or row[6]
     )
     left = len(undecided(comparison, decisions))
-    return f"Against the result: {rates}." + f" {left:,} undecided differences are not scored." * bool(left)
+    return (
+        f"Against the result: {rates or 'nothing to score'}."
+        + f" {left:,} undecided differences are not scored." * bool(left)
+    )

@@ -8,7 +8,7 @@ from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
 from .scroll_canvas import ScrollCanvas
 from .theme import colours, tint
-from .transcript.markup_style import Mark
+from .transcript.markup_style import Mark, Style
 from .transcript.text_layout import Paragraph, paragraph
 
 _SPEAKER, _LEFT, _PADDING = 84, 190, 5
@@ -30,7 +30,7 @@ class ComparisonView(ScrollCanvas):
         self.current: int | None = None
         self._count = 0
         self._row: Callable[[int], ComparedRow] = lambda index: ComparedRow("", "", ())
-        self._placed: list[tuple[int, QRect, list[Paragraph]]] = []
+        self._placed: list[tuple[int, QRect, list[tuple[Paragraph, int]]]] = []
         self.setAccessibleName("Versions side by side")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
@@ -56,6 +56,15 @@ class ComparisonView(ScrollCanvas):
             both = sum(self._measure(self._row(row))[1] for row in range(max(0, index - 1), index + 1))
             self.bar.setValue(index - (both <= room))
         self.canvas.update()
+
+    def _lift(self, cell: Paragraph, marks: Sequence[Mark]) -> int:
+        """In a row too tall for the view, how far a cell moves up to show the current difference."""
+        room = self.canvas.height() - self._heading_height - 2 * _PADDING
+        mark = next((mark for mark in marks if mark.style is Style.CURRENT), None)
+        if mark is None or cell.height <= room:
+            return 0
+        line = cell.layout.lineForTextPosition(cell.shown.to_qt(mark.start))
+        return max(0, round(line.y() - line.height() * (room > 3 * line.height()))) if line.isValid() else 0
 
     @property
     def _heading_height(self) -> int:
@@ -86,9 +95,16 @@ class ComparisonView(ScrollCanvas):
                 write(12, top + _PADDING, row.time, _SPEAKER - 14)
                 write(_SPEAKER, top + _PADDING, row.speaker, _LEFT - _SPEAKER - 4)
                 painter.setPen(theme.text)
-                for column, cell in enumerate(cells):
-                    cell.layout.draw(painter, QPointF(_LEFT + column * width + _PADDING, top + _PADDING))
-                self._placed.append((index, box, cells))
+                lifted = [
+                    (cell, self._lift(cell, marks)) for cell, (_, marks) in zip(cells, row.cells, strict=True)
+                ]
+                painter.setClipRect(box)
+                for column, (cell, lift) in enumerate(lifted):
+                    cell.layout.draw(
+                        painter, QPointF(_LEFT + column * width + _PADDING, top + _PADDING - lift)
+                    )
+                painter.setClipping(False)
+                self._placed.append((index, box, lifted))
                 top += height
             painter.setPen(theme.text)
             for column, heading in enumerate(self.headings):
@@ -100,6 +116,7 @@ class ComparisonView(ScrollCanvas):
         for index, box, cells in self._placed:
             if box.contains(point.toPoint()) and cells:
                 column = max(0, min(len(cells) - 1, int(point.x() - _LEFT) // self._column_width))
-                corner = QPointF(_LEFT + column * self._column_width + _PADDING, box.top() + _PADDING)
-                self.clicked.emit(index, column, cells[column].caret_at(point - corner))
+                cell, lift = cells[column]
+                corner = QPointF(_LEFT + column * self._column_width + _PADDING, box.top() + _PADDING - lift)
+                self.clicked.emit(index, column, cell.caret_at(point - corner))
                 return

@@ -27,6 +27,11 @@ def shared(one: Span, other: Span) -> Time:
     return max(0, min(one[1], other[1]) - max(one[0], other[0]))
 
 
+def mostly_shared(one: Span, other: Span) -> bool:
+    """Half of the shorter. Speech that only brushes another speaker's is not the same speech."""
+    return 2 * shared(one, other) >= max(1, min(one[1] - one[0], other[1] - other[0]))
+
+
 def is_timed(segments: list[Segment]) -> bool:
     vague = sum(s.end - s.start for s in segments if s.end - s.start > UNTIMED and s.text and not s.words)
     return 2 * vague <= sum(segment.end - segment.start for segment in segments)
@@ -170,7 +175,9 @@ class Lineup:
             return not there or not any(shared(s.span, span) for s in there) and (not word or says(theirs))
 
         others = (
-            [] if own else [t for t in near if shared(t.span, span) and self.hears(ours, t) and is_vacant(t)]
+            []
+            if own
+            else [t for t in near if mostly_shared(t.span, span) and self.hears(ours, t) and is_vacant(t)]
         )
         candidates = (
             own

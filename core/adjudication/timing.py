@@ -7,7 +7,7 @@ from ..intervals import gaps, union
 from ..model import Segment, replace
 from ..time import Time, clock
 from .differences import Difference, Reading, Sort
-from .lineup import Base, Lineup, shared
+from .lineup import Base, Lineup, mostly_shared, shared
 from .units import joined
 
 
@@ -87,7 +87,10 @@ def covering_of(lineup: Lineup, segment: Segment, base: Base) -> list[Segment]:
         return [segment]
     near = lineup.transcript.overlapping(segment.start, max(segment.end, segment.start + 1))
     return [
-        s for s in near if lineup.is_own(s, segment) or (lineup.hears(s, segment) and not is_explained(s))
+        s
+        for s in near
+        if lineup.is_own(s, segment)
+        or (lineup.hears(s, segment) and mostly_shared(s.span, segment.span) and not is_explained(s))
     ]
 
 

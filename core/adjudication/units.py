@@ -79,6 +79,10 @@ def units_of(profile: Profile, segment: Segment) -> list[Unit]:
     return units
 
 
+def is_spaceless(text: str) -> bool:
+    return re.search(f"[{_SPACELESS}]", text) is not None
+
+
 def joined(pieces: list[str]) -> str:
     """Pieces of text with a space at each seam, except within a script that has none."""
     parts: list[str] = []

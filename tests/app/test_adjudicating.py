@@ -167,3 +167,22 @@ def test_sad_does_not_count_its_own_background_as_lost(data, tmp_path, capsys):
     assert main(["sad", *audio, "-o", str(tmp_path / "x.rttm")]) == 0
     told = capsys.readouterr().err
     assert "background speech" in told and "cannot carry" not in told
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (
+            "m 1 A 0 4 we meet at noon\nm 1 B 0.1 4 yes sure",
+            "m 1 y 0 4 yes sure\nm 1 x 0.1 4 we meet at noon",
+        ),
+        ("c A A 0 2 hello\nc B B 3 5 hi there", "d 2 x 0 2 hello\nd 1 y 3 5 hi there"),
+        ("m 1 A 0 4 我们明天去北京", "m 1 A 0 4 我们 明天 去 北京"),
+    ],
+)
+def test_the_same_words_score_no_errors(tmp_path, one, other):
+    paths = [tmp_path / "a.stm", tmp_path / "b.stm"]
+    for path, text in zip(paths, (one, other), strict=True):
+        path.write_text(text + "\n", "utf-8")
+    assert main(["compare", *map(str, paths), "-o", str(tmp_path / "out")]) == 0
+    assert [row["wer"] for row in table(tmp_path / "out" / "scores.tsv")] == ["0.0", "0.0"]

@@ -3,6 +3,7 @@ import pytest
 import soundfile
 from support.driver import RATE, said, write_meeting
 
+from turnscribe.core.edit import Edit
 from turnscribe.core.model import Kind
 from turnscribe.core.proposal import Curve
 
@@ -52,3 +53,10 @@ def test_the_least_certain_come_first(detected, start_window):
     begin(app, "Tab", "Down")
     assert [entry.span[0] for entry in app.editor.listening.queue.entries[:2]] == [4_200_000, 4_800_000]
     assert not app.window.grab().isNull()
+
+
+def test_a_second_detection_ends_the_queue(detected, start_window):
+    app = start_window().open(detected)
+    begin(app)
+    app.editor.do("detect", Edit(tuple(app.transcript.segments), (said(1, 3, origin="sad"),)))
+    assert app.editor.listening.task is None

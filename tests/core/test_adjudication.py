@@ -173,3 +173,10 @@ def test_a_call_is_the_same_on_other_channels(channels):
     comparison = compare(call(0, 1), call(*channels, turn(7, 8, "B", "bye")))
     assert found(comparison) == [(Sort.SPEECH, "no speech", "bye")]
     assert [segment.channel for segment in taking(comparison, 1)] == [0, 1, 1]
+
+
+def test_speech_that_only_brushes_anothers_is_no_speaker_difference():
+    both = [turn(10, 15, "A"), turn(20, 25, "B")]
+    comparison = compare([turn(1, 2, "A"), *both], [turn(0, 1.02, "B"), *both])
+    assert [d.sort for d in comparison.differences] == [Sort.SPEECH] * 2
+    assert taking(comparison, 1)[0].span == turn(0, 1.02, "B").span
