@@ -93,7 +93,10 @@ class Comparison:
                     )
             yield Difference(Sort.SPEECH, segment.span, segment, 0, end, tuple(readings))
             return
-        yield from self._words(segment, end)
+        # Most segments read the same in every version, and need no look at each word.
+        worded = (units for lineup, units in zip(self.lineups, said, strict=True) if lineup.has_words)
+        if len({tuple(unit.look for unit in units) for units in worded}) > 1:
+            yield from self._words(segment, end)
         yield from self._speakers(segment, end, covering)
         yield from boundaries(self.base, self.lineups, segment, self.setup.tolerance)
 
