@@ -32,9 +32,8 @@ def decode(path: Path, about: Description, progress: Progress) -> Samples:
         try:
             # With a named demuxer, an open file and no protocols, FFmpeg can read nothing else.
             container = av.open(
-                file, "r", DEMUXERS[kind], container_options={"protocol_whitelist": "none"},
-                metadata_errors="ignore", buffer_size=2**18,
-            )  # fmt: skip
+                file, "r", DEMUXERS[kind], container_options={"protocol_whitelist": "none"}, buffer_size=2**18
+            )
         except (FFmpegError, OSError):
             raise AudioError(
                 f"{path.name} is damaged or cut short: its {kind} header cannot be read."
