@@ -72,7 +72,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 @pytest.fixture
 def speller(tmp_path):
     speller = load_speller("en_US", tmp_path)
-    for word in ("side", "café"):
+    for word in ("side", "café", "oui"):
         speller.learn(word)
     return speller
 
