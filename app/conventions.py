@@ -11,7 +11,7 @@ from ..core.checks import segment_findings, text_flaws
 from ..core.edit import Edit
 from ..core.errors import TurnscribeError
 from ..core.markup import Part, tokenize
-from ..core.model import Item, Property
+from ..core.model import Item, Property, Segment
 from ..core.profile import Meaning
 from ..core.proposal import SUGGESTED
 from ..core.spelling import Speller
@@ -39,6 +39,8 @@ class Conventions(QObject):
         self.name = profiles.DEFAULT
         self.profile = profiles.load_profile(self.name)
         self.speller: Speller | None = None
+        self._dictionary = ""
+        """One that has yet to be read."""
         self._names: Counter[str] | None = None
         self._listens: Counter[int] = Counter()
         editor.view.edited.connect(self._follow_edit)
@@ -62,10 +64,18 @@ class Conventions(QObject):
         self._names = None
         window.menus.set_tags(self.profile.tags)
         self.use_speller(None)
-        if self.profile.dictionary:
-            work = partial(load_speller, self.profile.dictionary, folder)
-            window.jobs.start("Reading the dictionary", lambda _: work(), self.use_speller, owner=editor)
+        self._dictionary = self.profile.dictionary
+        self._spell_if_any_text(editor.transcript.segments)
         editor.show_mode(editor.mode)
+
+    def _spell_if_any_text(self, segments: list[Segment]) -> None:
+        """A dictionary takes half a second and 60 MB, which opening bare audio need not wait for."""
+        if self._dictionary and any(segment.text for segment in segments):
+            editor, name, self._dictionary = self._editor, self._dictionary, ""
+            work = partial(load_speller, name, editor.document.path.parent)
+            editor.window.jobs.start(
+                "Reading the dictionary", lambda _: work(), self.use_speller, owner=editor
+            )
 
     def keeping_profile(self, edit: Edit) -> Edit:
         """Names the profile in the transcript, so that whoever opens it next reads the markup alike.
@@ -106,6 +116,7 @@ class Conventions(QObject):
     def _follow_edit(self, edit: Edit) -> None:
         if any(map(_names_profile, edit.removed)):
             self.load()
+        self._spell_if_any_text(segments_in(edit.added))
         if self._names is not None:
             self._names.subtract(
                 name for old in segments_in(edit.removed) for name in self._names_in(old.text)
