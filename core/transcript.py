@@ -9,12 +9,14 @@ from typing import Any
 from .edit import Edit, key
 from .errors import EditError
 from .model import Channel, Item, Lane, Property, Section, Segment, Speaker, replace
-from .time import Time
+from .time import SECOND, Time
 
 time_order = attrgetter("start", "end", "id")
 _start = attrgetter("start")
 # Past this many changed segments, sorting again is quicker than moving them one by one.
 _BULK = 2000
+# Longer segments are listed apart, or one of them would make every search look back that far.
+_USUAL: Time = 20 * SECOND
 
 
 class Transcript:
@@ -92,12 +94,15 @@ class Transcript:
 
     def overlapping(self, start: Time, end: Time, lane: Lane | None = None) -> list[Segment]:
         """Segments that share some time with the span, in time order."""
-        if self._longest is None:
-            self._longest = max((segment.end - segment.start for segment in self.segments), default=0)
+        if self._long is None:
+            self._long = [segment for segment in self.segments if segment.end - segment.start > _USUAL]
         segments = self.segments if lane is None else self.lanes.get(lane, [])
-        first = bisect_left(segments, start - self._longest, key=_start)
-        last = bisect_left(segments, end, key=_start)
-        return [segment for segment in segments[first:last] if segment.end > start]
+        earlier = self._long[: bisect_left(self._long, min(start - _USUAL, end), key=_start)]
+        near = segments[
+            bisect_left(segments, start - _USUAL, key=_start) : bisect_left(segments, end, key=_start)
+        ]
+        found = [segment for segment in earlier if segment.end > start and lane in (None, segment.lane)]
+        return found + [segment for segment in near if segment.end > start]
 
     def apply(self, edit: Edit) -> None:
         """Applies all of the edit or, if it was made for another state of the transcript, none of it."""
@@ -125,7 +130,7 @@ class Transcript:
         self.segments = sorted(self.by_id.values(), key=time_order)
         """Every segment in time order. Read it, never change it."""
         self._lanes: dict[Lane, list[Segment]] | None = None
-        self._longest: Time | None = None
+        self._long: list[Segment] | None = None
 
     def _reindex(self, edit: Edit) -> None:
         if len(edit.removed) + len(edit.added) > _BULK:
@@ -140,8 +145,8 @@ class Transcript:
         for segment in segments_in(edit.added):
             for segments in (self.segments, lanes.setdefault(segment.lane, [])):
                 insort(segments, segment, key=time_order)
-            if self._longest is not None:
-                self._longest = max(self._longest, segment.end - segment.start)
+        if any(segment.end - segment.start > _USUAL for segment in segments_in(edit.removed + edit.added)):
+            self._long = None
 
 
 def segments_in(items: Iterable[Item]) -> list[Segment]:

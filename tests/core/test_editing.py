@@ -108,3 +108,16 @@ def test_speakers_who_talk_at_once_cannot_be_merged():
 def test_search_takes_both_texts_literally():
     edit = Search("((A))").replace_all([Segment(0, 1, text="x ((a)) y")], r"\1")
     assert edit.added[0].text == r"x \1 y"
+
+
+seconds = st.integers(0, 90).map(lambda n: n * SECOND)
+
+
+@given(st.lists(st.tuples(seconds, seconds, st.sampled_from("AB")), max_size=12), seconds, seconds)
+def test_searching_by_time_finds_long_and_short_segments(rows, start, end):
+    transcript = Transcript()
+    for row in rows:
+        transcript.apply(Edit(added=(added := Segment(*row),)))
+        expected = [s for s in transcript.segments if s.start < end and s.end > start]
+        assert transcript.overlapping(start, end) == expected
+        assert transcript.overlapping(start, end, added.lane) == [s for s in expected if s.lane == added.lane]
