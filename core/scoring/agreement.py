@@ -103,10 +103,15 @@ def agreement(
 def _in_words(one: Transcript, other: Transcript, profile: Profile | None, characters: bool) -> Agreement:
     if not all(any(segment.text for segment in version.segments) for version in (one, other)):
         return Agreement()
+    from .cpwer import score_speakers
     from .wer import WordOptions, score_words
 
     options = WordOptions(profile=profile, characters=characters)
     both = score_words(one, other, options) + score_words(other, one, options)
+    if len(one.speakers) > 1 and len(other.speakers) > 1:
+        # Words said at once have no one order, and choosing different ones is no disagreement.
+        apart = score_speakers(one, other, options) + score_speakers(other, one, options)
+        both = min(both, apart, key=lambda score: score.wer)
     return Agreement(both.words, both.substitutions + both.deletions + both.insertions)
 
 
