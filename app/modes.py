@@ -1,4 +1,4 @@
-"""The kinds of work. A mode chooses what the side panel offers; every command works in every mode."""
+"""The kinds of work. A mode chooses what the side panel offers."""
 
 MODES = {
     "Segment": "Detect",

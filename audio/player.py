@@ -19,7 +19,7 @@ TICK_SECONDS = 0.01
 IDLE_SECONDS = 30.0
 """An open device costs a little CPU, so it is closed after this long without sound."""
 SWITCH_SECONDS = 0.0005
-HEAD_START_SECONDS = 0.0025
+HEAD_START_SECONDS = 0.004
 """The longest that `play` stands back for the first sound to be mixed, ahead of the caller's drawing."""
 
 

@@ -89,7 +89,7 @@ def changes(transcript: Transcript) -> str:
         both = total(before + after)
         added, removed = added + both - total(before), removed + both - total(after)
     return (
-        f"Of {len(now):,} segments, {same:,} were kept as they were, {len(now) - same - gone:,} changed and "
+        f"Of {len(now):,} given, {same:,} were kept as they were, {len(now) - same - gone:,} changed and "
         f"{gone:,} rejected or merged: "
         f"{to_seconds(added):.1f} s of speech added and {to_seconds(removed):.1f} s removed."
     )

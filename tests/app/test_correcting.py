@@ -41,7 +41,7 @@ def test_each_correction_is_one_key_and_the_queue_resumes(detected, start_window
         (4.8, 8, Kind.SPEECH),
         (8, 10, Kind.BACKGROUND_NOISE),
     ]
-    assert "Of 4 segments, 0 were kept as they were, 2 changed and 2 rejected or merged" in app.banners
+    assert "Of 4 given, 0 were kept as they were, 2 changed and 2 rejected or merged" in app.banners
     assert "3.5 s of speech added and 2.5 s removed" in app.banners
 
 
