@@ -36,6 +36,7 @@ class Transport(QObject):
         self._ticks.setInterval(16)
         self._ticks.timeout.connect(self._tick)
         view.edited.connect(self._follow_edit)
+        view.word_clicked.connect(self.play_from)
         view.arranged.connect(self._choose_channels)
         view.isolated.connect(self._choose_channels)
         self._choose_channels()
@@ -71,6 +72,10 @@ class Transport(QObject):
         if begin in (None, segment.start):
             self.segment_played.emit(segment.id)
         self.view.reveal(*segment.span)
+
+    def play_from(self, segment: Segment, time: Time) -> None:
+        """A word's time may lie outside a segment whose edge has been moved since."""
+        self.play_segment(segment, time if segment.start <= time < segment.end else None)
 
     def play_on(self, start: Time) -> None:
         self.play((start, self.view.duration))

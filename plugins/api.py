@@ -18,6 +18,7 @@ from ..audio.recording import Recording as Recording
 from ..audio.recording import Source as Source
 from ..core import intervals as intervals
 from ..core import projection as projection
+from ..core import word_timing as word_timing
 from ..core.errors import TurnscribeError as TurnscribeError
 from ..core.intervals import Span as Span
 from ..core.markup import tokenize as tokenize
@@ -37,6 +38,7 @@ from ..core.proposal import Curve as Curve
 from ..core.proposal import Finding as Finding
 from ..core.proposal import Plot as Plot
 from ..core.proposal import Result as Result
+from ..core.proposal import is_untouched as is_untouched
 from ..core.redaction import redact
 from ..core.scoring_text import scoring_words as scoring_words
 from ..core.time import SECOND as SECOND

@@ -30,6 +30,8 @@ class ViewState(QObject):
     isolated = pyqtSignal()
     audio_changed = pyqtSignal()
     playhead_moved = pyqtSignal()
+    word_clicked = pyqtSignal(Segment, object)
+    """The user asks to hear a segment from this time."""
 
     def __init__(self, transcript: Transcript, recording: Recording, parent: QObject | None = None) -> None:
         super().__init__(parent)

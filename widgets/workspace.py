@@ -16,6 +16,7 @@ from .timeline.overview import Overview
 from .timeline.ruler import Ruler
 from .transcript.text_editor import TextEditor
 from .transcript.transcript_view import TranscriptView
+from .video_pane import VideoPane
 from .view_state import ViewState
 
 
@@ -59,7 +60,12 @@ class Workspace(QSplitter):
         self._pages.addWidget(column(self.comparison, self.truth, stretch=self.comparison))
         self._work.addWidget(self._pages)
         self._work.setChildrenCollapsible(False)
-        side = column(self.speakers, self.panels, stretch=self.panels, gap=5)
+        self.video = VideoPane(view)
+        side = QSplitter(Qt.Orientation.Vertical)
+        side.addWidget(self.video)
+        side.addWidget(column(self.speakers, self.panels, stretch=self.panels, gap=5))
+        side.setStretchFactor(1, 1)
+        side.setChildrenCollapsible(False)
         self.addWidget(self._work)
         self.addWidget(side)
         self.setStretchFactor(0, 1)

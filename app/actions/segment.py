@@ -11,8 +11,9 @@ from ...core.model import Segment, replace
 from ...core.segmenting import Edge
 from ...core.tagging import split_text
 from ...core.text import with_text
-from ...core.time import from_seconds
+from ...core.time import Time, from_seconds
 from ...core.transcript import segments_in
+from ...core.word_timing import time_at_caret
 from ..commands import Menu
 from ..editor import Editor
 
@@ -115,6 +116,14 @@ for _name, _title, _key, _edge, _step in _MOVES:
 menu.separator()
 
 
+def _split_time(editor: Editor) -> Time:
+    """A cursor that was put there by hand decides. One that playback left there gives way to word times."""
+    segment, transport = editor.current, editor.transport
+    by_hand = segment.start < transport.now < segment.end and not (transport.playing or transport.paused)
+    between = None if by_hand else time_at_caret(segment, editor.space.text.selection()[1])
+    return transport.now if between is None else between
+
+
 @menu.command("Split at the cursor and the caret", "Ctrl+Return", "Ctrl+Enter")
 def split(editor: Editor) -> None:
     text, caret = split_text(
@@ -122,7 +131,7 @@ def split(editor: Editor) -> None:
     )
     edit = Edit(
         (editor.current,),
-        segmenting.split(with_text(editor.current, text), editor.transport.now, caret).added,
+        segmenting.split(with_text(editor.current, text), _split_time(editor), caret).added,
     )
     editor.work("split", edit)
     editor.go_to(segments_in(edit.added)[-1], editor.settings.autoplay)

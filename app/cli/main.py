@@ -34,6 +34,9 @@ COMMANDS = {
     "keywords": "propose keywords from transcripts, and clean up their text",
     "audit": "export the results of an audit",
     "team": "hand out work and report on it",
+    "draft": "have a recogniser draft each segment's text",
+    "words": "find when each typed word was said",
+    "speakers": "find who speaks when, doubtful labels, and shared speakers",
     "cut": "write a stretch of audio, a mix, or each segment's audio",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

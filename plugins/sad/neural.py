@@ -10,7 +10,7 @@ import numpy as np
 
 from ..api import Progress, TurnscribeError
 from ..dsp.foreground import STEP, Foreground, audible
-from ..dsp.stream import measure_frames
+from ..dsp.stream import HOP, measure_frames
 from .model_file import ModelUnavailable as ModelUnavailable
 from .model_file import downloaded, in_folder, quickened
 
@@ -18,6 +18,8 @@ NAME = "pyannote segmentation-3.0"
 Model = Any
 _STRIDE, _FIELD = 270, 991
 """The model's frames lie this many samples apart, and each sees this many."""
+_VOICES = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], bool)
+"""Who speaks in each of the model's classes."""
 _DOUBT = 35
 """A window gets a second hearing if the model rejects this many 20 ms steps of clear vowels in it."""
 
@@ -64,9 +66,24 @@ def _measure(model: Model, samples: np.ndarray) -> tuple[np.ndarray, list[np.nda
     return sound.centres, [heard * speech]
 
 
-def _ask(model: Model, samples: np.ndarray, positions: np.ndarray) -> np.ndarray:
+def local_speakers(model: Model, samples: np.ndarray) -> np.ndarray:
+    """Whether each of up to three voices speaks, for each 10 ms. Their order holds in this window only."""
+    frames = (np.arange(len(samples) // HOP) + 0.5) * HOP
+    if len(samples) < 2 * _FIELD or not samples.any():
+        return np.zeros((len(frames), 3), bool)
+    speaking = _VOICES[_classes(model, samples).argmax(axis=1)]
+    nearest = np.rint((frames - _FIELD / 2) / _STRIDE).astype(int).clip(0, len(speaking) - 1)
+    sound = Foreground(samples)
+    heard = np.interp(frames, sound.centres, audible(sound.rise, reach=5)) > 0.5
+    return speaking[nearest] & heard[:, None]
+
+
+def _classes(model: Model, samples: np.ndarray) -> np.ndarray:
     # The model evens out gain too, but not enough for a very quiet recording.
     even = (samples - samples.mean()) / (10 * samples.std() + 1e-20)
-    (scores,) = model.run(None, {"input_values": even[None, None]})
-    speech = 1 - np.exp(scores[0, :, 0])  # The first class is "nobody speaks".
+    return model.run(None, {"input_values": even[None, None]})[0][0]
+
+
+def _ask(model: Model, samples: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    speech = 1 - np.exp(_classes(model, samples)[:, 0])  # The first class is "nobody speaks".
     return np.interp(positions, np.arange(len(speech)) * _STRIDE + _FIELD / 2, speech)

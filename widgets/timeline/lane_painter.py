@@ -17,6 +17,7 @@ from .headers import paint_channel_header, paint_speaker_header
 from .layout import ChannelRow, Layout, SpeakerRow
 from .stretches import paint_stretches
 from .waveform import draw_confidence, draw_findings, waveform_image
+from .words import paint_words, shows_words
 
 MOST_SEGMENTS = 200
 """With more than this on the screen they are a few pixels wide, and are drawn as strips."""
@@ -134,7 +135,9 @@ class LanePainter:
             room = box.intersected(QRect(HEADER_WIDTH, box.top(), axis.pixels, box.height())).adjusted(
                 4, 0, -4, 0
             )
-            if segment.text and room.width() > 24:
+            if shows_words(segment, axis):
+                paint_words(painter, segment, axis, box, theme.base if selected else theme.text)
+            elif segment.text and room.width() > 24:
                 text, option = _caption(segment.text)
                 painter.setPen(theme.base if selected else theme.text)
                 text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())

@@ -28,6 +28,7 @@ from .headers import channel_settings
 from .lane_painter import LanePainter
 from .layout import BUTTONS, ChannelRow, Layout, SpeakerRow
 from .stretches import HeldEdge, describe_stretch, edge_near, is_received
+from .words import HeldWord, word_edge_near
 
 GRIP = 5
 """Pixels within which the pointer takes hold of an edge, and beyond which a click becomes a drag."""
@@ -48,6 +49,7 @@ class Lanes(ScrollCanvas):
         self._painter = LanePainter(view, coverage)
         self.rows = Layout(view, 0, 0)
         self._held: tuple[int, Edge] | HeldEdge | None = None
+        self.held_word: HeldWord | None = None
         self._pressed: tuple[float, Time] | None = None
         self._dragging = False
         self._playhead_x = 0
@@ -136,6 +138,10 @@ class Lanes(ScrollCanvas):
     def _stretches_at(self, point: QPointF) -> HeldEdge | None:
         return edge_near(self.view, self.rows.row_at(point.y()), self.axis, point.x(), GRIP)
 
+    def _word_edge_at(self, point: QPointF) -> HeldWord | None:
+        in_lane = isinstance(self.rows.row_at(point.y()), SpeakerRow)
+        return word_edge_near(self._segments_near(point, 0) if in_lane else [], self.axis, point.x(), GRIP)
+
     def _button_at(self, point: QPointF) -> str | None:
         row = self.rows.row_at(point.y())
         if not isinstance(row, ChannelRow):
@@ -171,21 +177,29 @@ class Lanes(ScrollCanvas):
             elif edge:
                 self._held = edge[0].id, edge[1]
                 view.choose(edge[0])
+            elif word := self._word_edge_at(point):
+                self.held_word = word
+                view.choose(view.transcript.by_id[word.segment_id])
             else:
                 self._held = self._stretches_at(point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, view = event.position(), self.view
         if self._pressed is None:
-            on_edge = self._edge_at(point) or self._stretches_at(point)
+            on_edge = self._edge_at(point) or self._stretches_at(point) or self._word_edge_at(point)
             self.canvas.setCursor(Qt.CursorShape.SizeHorCursor if on_edge else Qt.CursorShape.ArrowCursor)
             return
-        self._dragging = self._dragging or abs(point.x() - self._pressed[0]) > (1 if self._held else GRIP)
+        slack = 1 if self._held or self.held_word else GRIP
+        self._dragging = self._dragging or abs(point.x() - self._pressed[0]) > slack
         if not self._dragging:
             return
         time = self.axis.time(point.x())
         view.show(view.start + (min(0, time - view.start) + max(0, time - view.end)) // 4)
-        if not self._held:
+        if self.held_word:
+            if self.held_word.segment_id == view.current_id:
+                view.point(time)
+                self.command.emit("move_word_edge")
+        elif not self._held:
             view.point(min(time, self._pressed[1]), (self._pressed[1], time))
         elif grasped := self._grasped():
             self.edge_dragged.emit(*grasped, time)
@@ -199,6 +213,7 @@ class Lanes(ScrollCanvas):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         grasped, pressed, self._held, self._pressed = self._grasped(), self._pressed, None, None
+        self.held_word = None
         if grasped:
             self.edge_dropped.emit(*grasped)
         elif pressed and not self._dragging:

@@ -14,6 +14,7 @@ from ...core.time import clock
 from ..labels import channel_name, lane_name
 from ..theme import colours, tint
 from ..view_state import ViewState
+from .lit_words import Characters, lit_ranges
 from .markup_style import Mark, Style
 from .text_layout import Paragraph, paragraph
 
@@ -103,7 +104,7 @@ class Rows:
             segment, heading, notes, box, QRect(self.left, top + above + PADDING, self.text_width, height)
         )
 
-    def paint(self, painter: QPainter, row: Row, editing: bool, heard: bool) -> None:
+    def paint(self, painter: QPainter, row: Row, editing: bool, heard: bool, lit: Characters | None) -> None:
         theme, metrics, segment, text_box = colours(), self.metrics, row.segment, row.text_box
         colour = theme.speaker(self.view.transcript, segment.speaker)
         body = QRect(row.box)
@@ -137,7 +138,8 @@ class Rows:
             painter.drawRect(text_box.adjusted(-5, 1 - PADDING, 4, PADDING - 3))
         elif segment.text:
             painter.setPen(theme.text)
-            self.paragraph(segment).layout.draw(painter, QPointF(text_box.topLeft()))
+            text = self.paragraph(segment)
+            text.layout.draw(painter, QPointF(text_box.topLeft()), lit_ranges(text.shown, lit))
         else:
             on = f"on {channel_name(self.view.transcript.channels[segment.channel])}   {notes_of(segment)}"
             painter.setPen(theme.faint)

@@ -4,25 +4,35 @@ from bisect import bisect_left
 from math import ceil
 from os.path import commonprefix
 
-from PyQt6.QtCore import QPointF, Qt, pyqtSignal
+from PyQt6.QtCore import QEvent, QObject, QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import QContextMenuEvent, QFont, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
 from ...core.model import Segment
 from ...core.text import clean
 from ...core.time import Time
+from ...core.word_timing import word_at_caret
 from ..scroll_canvas import ScrollCanvas
 from ..theme import colours
 from ..view_state import ViewState
+from .lit_words import Characters, LitWords, light_in_box
 from .markup_style import Highlighter, Mark
 from .rows import Row, Rows, marks_of
 from .suggestions import Suggestions
 from .text_editor import TextEditor
 
 
+def _asks_for_word(event: QMouseEvent) -> bool:
+    alt = event.modifiers() & Qt.KeyboardModifier.AltModifier
+    return bool(alt) and event.button() == Qt.MouseButton.LeftButton
+
+
 class TranscriptView(ScrollCanvas):
     typed = pyqtSignal(Segment, str)
     clicked = pyqtSignal(Segment, bool)
     """True when the click was on the time or the name, which asks to hear the segment."""
+
+    _text_area: QObject | None = None
+    """A scroll area filters its own children's events, some of them before `__init__` has ended."""
 
     def __init__(self, view: ViewState) -> None:
         super().__init__()
@@ -32,7 +42,8 @@ class TranscriptView(ScrollCanvas):
         self._placed: list[Row] = []
         self._editing: int | None = None
         self._highlighted: object = None
-        self._heard: set[int] = set()
+        self._heard: dict[int, Characters | None] = {}
+        self._lit_words = LitWords()
         self._settling = False
         self.setAccessibleName("Transcript")
         self.editor = TextEditor(self.canvas)
@@ -42,6 +53,9 @@ class TranscriptView(ScrollCanvas):
         self.setFocusProxy(self.editor)
         self.editor.typed.connect(self._on_typed)
         self.editor.grew.connect(self._arrange)
+        self._text_area = self.editor.viewport()
+        if self._text_area:
+            self._text_area.installEventFilter(self)
         self.bar.valueChanged.connect(self._arrange)
         for signal in (view.edited, view.arranged, view.chosen):
             signal.connect(self._follow_current)
@@ -113,6 +127,7 @@ class TranscriptView(ScrollCanvas):
         editor.setReadOnly(current is None or self.view.read_only)
         if current is None or moved:
             editor.load(current.text if current else "")
+            self._light_editor()
         elif (text := clean(current.text)) != editor.text:
             # After undo or replace, the caret goes to the end of what changed.
             unchanged = len(commonprefix([text[::-1], editor.text[::-1]]))
@@ -140,14 +155,34 @@ class TranscriptView(ScrollCanvas):
 
     def _follow_playhead(self) -> None:
         time = self.view.playhead
-        heard = (
-            set() if time is None else {segment.id for segment in self.view.segments_between(time, time + 1)}
-        )
-        if heard != self._heard:
-            self._heard = heard
+        heard = {} if time is None else self._lit_words.at(self.view.segments_between(time, time + 1), time)
+        before, self._heard = self._heard, heard
+        if heard.keys() != before.keys():
             if time is not None:
                 self._reveal_time(time)
             self.canvas.update()
+        if heard != before:
+            self._light_editor()
+            for row in self._placed:
+                if row.segment.id != self._editing and heard.get(row.segment.id) != before.get(
+                    row.segment.id
+                ):
+                    self.canvas.update(row.text_box)
+
+    def _light_editor(self) -> None:
+        lit = None if self._editing is None else self._heard.get(self._editing)
+        light_in_box(self.editor, self.editor.text, lit)
+
+    def _play_from(self, caret: int) -> None:
+        if segment := self.view.current:
+            word = word_at_caret(segment, caret)
+            self.view.word_clicked.emit(segment, word.start if word else segment.start)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        released = event.type() == QEvent.Type.MouseButtonRelease and watched is self._text_area
+        if released and isinstance(event, QMouseEvent) and _asks_for_word(event):
+            self._play_from(self.editor.selection()[1])
+        return super().eventFilter(watched, event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.reveal(self.view.current_row)
@@ -161,8 +196,9 @@ class TranscriptView(ScrollCanvas):
                 painter.drawText(self.canvas.rect().adjusted(30, 0, -30, 0), flags, self.empty_text)
             for row in self._placed:
                 if row.box.intersects(event.rect()):
+                    number, heard = row.segment.id, self._heard
                     self._rows.paint(
-                        painter, row, row.segment.id == self._editing, row.segment.id in self._heard
+                        painter, row, number == self._editing, number in heard, heard.get(number)
                     )
 
     def _row_at(self, y: float) -> Row | None:
@@ -182,6 +218,8 @@ class TranscriptView(ScrollCanvas):
             if on_text:
                 caret = self._rows.paragraph(row.segment).caret_at(point - QPointF(row.text_box.topLeft()))
                 self.editor.select(caret, caret)
+                if _asks_for_word(event):
+                    self._play_from(caret)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (row := self._row_at(event.pos().y())) and row.segment.id not in self.view.selected_ids:

@@ -1,0 +1,91 @@
+"""`turnscribe speakers find`, `verify` and `shared`."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ...audio.files import is_audio
+from ...core.errors import TurnscribeError
+from ...core.time import clock, from_seconds
+from ...storage import profiles
+from ...storage.session import load_session
+from ..bare_audio import run_on
+from ..engines import EngineProcess
+from .files import meter
+from .run import run_engine
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    tasks = parser.add_subparsers(dest="task", required=True, metavar="TASK")
+    find = tasks.add_parser("find", help="propose who speaks when on one channel, overlap included")
+    add = find.add_argument
+    add("audio", type=Path, metavar="AUDIO")
+    add("-o", "--output", required=True, metavar="OUT", help="a transcript to write")
+    add("--to", metavar="NAME", help="the format to write, whatever the suffix")
+    add("--channel", type=int, metavar="N", help="counted from 1 (default 1)")
+    add("--count", type=int, metavar="N", help="how many people speak, if you know")
+    add("--force", action="store_true", help="replace the output if it exists")
+    verify = tasks.add_parser("verify", help="rank segments that do not sound like their speaker")
+    verify.add_argument("files", nargs="+", type=Path, metavar="FILE", help="audio, and one transcript")
+    shared = tasks.add_parser("shared", help="list recordings that are likely to share a speaker")
+    shared.add_argument("folder", metavar="FOLDER", help="searched with its subfolders")
+    for task in (find, verify, shared):
+        add = task.add_argument
+        add("--model", metavar="PATH", help="an ONNX voice model, or Resemblyzer's wheel")
+        add("--alike", type=float, metavar="COSINE", help="the likeness above which two voices are one")
+        if task is not verify:
+            add("--model-folder", metavar="DIR", help="holds the speech model, which is otherwise downloaded")
+        add("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: Namespace) -> int:
+    return {"find": _find, "verify": _verify, "shared": _shared}[args.task](args)
+
+
+def _given(args: Namespace, *more: str) -> dict[str, object]:
+    names = ("task", "model", "alike", "model_folder", *more)
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
+
+
+def _find(args: Namespace) -> int:
+    if args.audio.is_file() and not is_audio(args.audio):
+        raise TurnscribeError(f"{args.audio}: this is not audio")
+    options = _given(args, "output", "to", "channel", "count")
+    words = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    words += [f"--{flag}" for flag in ("force", "json") if getattr(args, flag)]
+    return run_engine("speakers", [*words, str(args.audio.absolute())], "turnscribe speakers find")
+
+
+def _verify(args: Namespace) -> int:
+    with meter("comparing voices") as progress, EngineProcess("speakers") as engine:
+        transcript, recording = load_session(args.files, progress)
+        recording.close()
+        if not transcript.segments:
+            raise TurnscribeError(f"{args.files[-1]}: no segments; give the audio and then its transcript")
+        profile = profiles.profile_of(transcript, args.files[-1].parent)
+        result = engine.run(transcript.items(), profile, _given(args), progress)
+    rows = [{key: value for key, value in row.items() if key != "id"} for row in result.data["segments"]]
+    print(result.report, file=sys.stderr)
+    if args.json:
+        print(json.dumps(rows))
+        return 0
+    for row in (row for row in rows if row["score"] > 0):
+        start, end = (clock(from_seconds(row[edge])) for edge in ("start", "end"))
+        like = "nobody here" if row["likely_speaker"] == row["speaker"] else row["likely_speaker"]
+        print(f"{row['score']:.3f}  {row['recording']} {start} to {end}: {row['speaker']} sounds like {like}")
+    return 0
+
+
+def _shared(args: Namespace) -> int:
+    with meter("comparing voices") as progress:
+        result = run_on("speakers", [], _given(args, "folder"), progress)
+    print(*(f"Left out {line}" for line in result.data["skipped"]), result.report, sep="\n", file=sys.stderr)
+    if args.json:
+        print(json.dumps(result.data["pairs"]))
+        return 0
+    for pair in result.data["pairs"]:
+        places = zip(pair["files"], pair["channels"], pair["starts"], strict=True)
+        sides = (f"{name} (channel {n}, at {clock(from_seconds(at))})" for name, n, at in places)
+        print(f"{pair['score']:.3f}  {' and '.join(sides)}")
+    return 0
