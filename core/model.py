@@ -77,6 +77,8 @@ class Segment(Value, frozen=True, tag="segment"):
     id: int = field(default_factory=new_id)
     # Readers pass the fields above by position, for speed, so new ones go here.
     passes: tuple[Pass, ...] = ()
+    draft: str = ""
+    """The machine that wrote the text, until a person accepts it. With no text: a draft was thrown away."""
 
     @property
     def span(self) -> Span:
