@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import entry_points
 from queue import Empty, SimpleQueue
@@ -24,6 +25,7 @@ from ..plugins.messages import (
     Finished,
     Message,
     Request,
+    Said,
     receive,
     send,
 )
@@ -43,13 +45,14 @@ def engine_names() -> list[str]:
 
 
 class EngineProcess:
-    """Use it in a `with` block: `describe`, then `run` at most once."""
+    """Use it in a `with` block, from one thread at a time. It can `run` many times, and keeps its models."""
 
     def __init__(self, name: str, background: bool = False) -> None:
         """In the `background` it yields the processor to typing and playback."""
         if name not in (names := engine_names()):
             raise EngineError(f"there is no engine called {name}; the engines are {', '.join(names)}")
-        self.name = name
+        self.name, self._background = name, background
+        self._unanswered, self._gone = 1, False  # It owes its description.
         self._description: Description | None = None
         self._messages: SimpleQueue[Message | None] = SimpleQueue()
         with (state_folder() / "engine.log").open("wb") as log:
@@ -83,14 +86,24 @@ class EngineProcess:
         return self._description
 
     def run(
-        self, items: list[Item], profile: Profile, parameters: dict[str, Any], progress: Progress
+        self,
+        items: list[Item],
+        profile: Profile,
+        parameters: dict[str, Any],
+        progress: Progress,
+        say: Callable[[str], object] | None = None,
     ) -> Result:
+        """`say` is told what the engine is doing, or "". Cancelled work goes on until the block ends."""
         self.describe(progress)
+        while self._unanswered and not self._gone:
+            with suppress(EngineError):  # A cancelled run's outcome must not pass for this one's.
+                self._wait(progress, "failed", say)
         assert self._process.stdin
-        request = Request(items, profile, parameters, str(cache_folder()), str(state_folder() / "models"))
+        folders = str(cache_folder()), str(state_folder() / "models")
+        self._unanswered += 1
         with suppress(OSError):  # If it has died, waiting says so.
-            send(self._process.stdin, request)
-        message = self._wait(progress, "failed")
+            send(self._process.stdin, Request(items, profile, parameters, *folders, self._background))
+        message = self._wait(progress, "failed", say)
         assert isinstance(message, Finished)
         return message.result
 
@@ -104,7 +117,7 @@ class EngineProcess:
             self._messages.put(Failed(f"its result is malformed: {error}"))
         self._messages.put(None)
 
-    def _wait(self, progress: Progress, failing: str) -> Message:
+    def _wait(self, progress: Progress, failing: str, say: Callable[[str], object] | None = None) -> Message:
         share, heard = 0.0, time.monotonic()
         while time.monotonic() - heard < PATIENCE_SECONDS:
             progress(share)
@@ -112,13 +125,22 @@ class EngineProcess:
                 message = self._messages.get(timeout=0.1)
             except Empty:
                 continue
+            if isinstance(message, Advanced):
+                share, heard = min(1.0, max(0.0, message.share)), time.monotonic()
+                continue
+            if isinstance(message, Said):
+                if say:
+                    say(" ".join(message.text.split())[:200])
+                continue
+            self._unanswered -= 1
             if message is None:
+                self._gone = True
+                self._messages.put(None)  # For whoever waits next.
                 raise EngineError(f"The engine {self.name} crashed (exit status {self._process.wait()}).")
             if isinstance(message, Failed):
                 raise EngineError(f"The engine {self.name} {failing}: {message.message[:500]}")
-            if not isinstance(message, Advanced):
-                return message
-            share, heard = min(1.0, max(0.0, message.share)), time.monotonic()
+            return message
+        self._process.kill()
         raise EngineError(
             f"The engine {self.name} made no progress for {PATIENCE_SECONDS:g} s, and was stopped."
         )

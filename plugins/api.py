@@ -19,6 +19,9 @@ from ..audio.recording import Source as Source
 from ..core import intervals as intervals
 from ..core import projection as projection
 from ..core import word_timing as word_timing
+from ..core.drafts import filling as filling
+from ..core.drafts import is_draft as is_draft
+from ..core.drafts import wants_draft as wants_draft
 from ..core.errors import TurnscribeError as TurnscribeError
 from ..core.intervals import Span as Span
 from ..core.markup import tokenize as tokenize
@@ -53,6 +56,7 @@ class Parameters(Struct, kw_only=True, forbid_unknown_fields=True):
     """Subclass this. Each field needs a default, and is a bool, int, float, str or Literal of strings.
 
     Describe one with `Annotated[float, Meta(title=…, description=…, ge=…, extra_json_schema={"unit": "s"})]`.
+    One whose `extra_json_schema` has `"hidden": True` is for programs: it has any type, and nobody is asked.
     """
 
 
@@ -65,6 +69,10 @@ class Job(NamedTuple):
     """A folder of the user's for downloads, which is kept between runs."""
     progress: Progress
     """Call it every few seconds at least. An engine that stays silent is taken to hang."""
+    say: Callable[[str], object] = lambda text: None
+    """Tells the user what is taking the time, such as a download. An empty text takes that back."""
+    background: bool = False
+    """Whether someone is typing and listening meanwhile, and needs a core left free."""
 
     @property
     def silenced(self) -> list[Span]:

@@ -28,10 +28,15 @@ class Request(msgspec.Struct, tag=True):
     parameters: dict[str, Any]
     cache: str
     models: str
+    background: bool
 
 
 class Advanced(msgspec.Struct, tag=True):
     share: float
+
+
+class Said(msgspec.Struct, tag=True):
+    text: str
 
 
 class Finished(msgspec.Struct, tag=True):
@@ -42,7 +47,7 @@ class Failed(msgspec.Struct, tag=True):
     message: str
 
 
-Message = Description | Request | Advanced | Finished | Failed
+Message = Description | Request | Advanced | Said | Finished | Failed
 
 
 def send(pipe: IO[bytes], message: Message) -> None:

@@ -5,6 +5,9 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
+from contextlib import closing
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from queue import SimpleQueue
@@ -13,12 +16,24 @@ from typing import IO, Any
 import msgspec
 
 from .api import Engine, Job, Recording, Result, Transcript, TurnscribeError
-from .messages import ENTRY_POINTS, Advanced, Description, Failed, Finished, Message, Request, receive, send
+from .messages import (
+    ENTRY_POINTS,
+    Advanced,
+    Description,
+    Failed,
+    Finished,
+    Message,
+    Request,
+    Said,
+    receive,
+    send,
+)
 
 
 def describe(engine: Engine) -> Description:
     (_,), definitions = msgspec.json.schema_components([engine.parameters])
     fields: dict[str, dict[str, Any]] = definitions[engine.parameters.__name__]["properties"]
+    fields = {name: field for name, field in fields.items() if not field.get("hidden")}
     for name, field in fields.items():
         simple = (
             "enum" in field
@@ -40,6 +55,10 @@ def run(engine: Engine, request: Request, replies: IO[bytes]) -> Result:
                 last = time.monotonic()
                 send(replies, Advanced(float(share)))
 
+    def say(text: str) -> None:
+        with lock:
+            send(replies, Said(str(text)))
+
     try:
         parameters = msgspec.convert(request.parameters, engine.parameters)
     except msgspec.ValidationError as error:
@@ -47,12 +66,12 @@ def run(engine: Engine, request: Request, replies: IO[bytes]) -> Result:
     transcript, recording = Transcript.of(request.items), Recording(Path(request.cache))
     recording.set_channels(transcript.channels.values())
     known = recording.problems
-    result = engine.run(
-        Job(transcript, recording, request.profile, Path(request.models), progress), parameters
-    )
-    # Audio that cannot be read is silent, and would pass for a channel with no speech.
-    if faults := [fault for path, fault in recording.problems.items() if path not in known]:
-        raise TurnscribeError(faults[0])
+    job = Job(transcript, recording, request.profile, Path(request.models), progress, say, request.background)
+    with closing(recording):
+        result = engine.run(job, parameters)
+        # Audio that cannot be read is silent, and would pass for a channel with no speech.
+        if faults := [fault for path, fault in recording.problems.items() if path not in known]:
+            raise TurnscribeError(faults[0])
     return result
 
 
@@ -62,6 +81,19 @@ def _listen(requests: SimpleQueue[Message], pipe: IO[bytes]) -> None:
     os._exit(0)  # The program has gone, so nobody wants the result.
 
 
+def _answer(replies: IO[bytes], work: Callable[[], Message]) -> bool:
+    """Sends what the work returns, or why it failed."""
+    try:
+        send(replies, work())
+        return True
+    except TurnscribeError as error:
+        send(replies, Failed(str(error)))
+    except Exception as error:
+        traceback.print_exc()
+        send(replies, Failed(f"{type(error).__name__}: {error}"))
+    return False
+
+
 def main(name: str) -> None:
     # Whatever an engine prints or reads must not get into the conversation.
     pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -69,17 +101,19 @@ def main(name: str) -> None:
     os.dup2(2, 1)
     requests: SimpleQueue[Message] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, pipe), daemon=True).start()
-    try:
-        engine = entry_points(group=ENTRY_POINTS)[name].load()
-        send(replies, describe(engine))
+
+    @cache
+    def engine() -> Engine:
+        return entry_points(group=ENTRY_POINTS)[name].load()
+
+    def next_result() -> Finished:
         request = requests.get()
         assert isinstance(request, Request)
-        send(replies, Finished(run(engine, request, replies)))
-    except TurnscribeError as error:
-        send(replies, Failed(str(error)))
-    except Exception as error:
-        traceback.print_exc()
-        send(replies, Failed(f"{type(error).__name__}: {error}"))
+        return Finished(run(engine(), request, replies))
+
+    if _answer(replies, lambda: describe(engine())):
+        while True:
+            _answer(replies, next_result)
     os._exit(0)
 
 
