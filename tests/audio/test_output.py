@@ -29,12 +29,6 @@ def wait(position=10**12):
 """
 
 
-@pytest.fixture(scope="module")
-def sink():
-    with null_sink() as sink:
-        yield sink
-
-
 def run(scene, path, env):
     script = f"{STAGE}{textwrap.dedent(scene)}\nprint(player.problem, end='')\nplayer.close()"
     done = subprocess.run(
@@ -45,15 +39,16 @@ def run(scene, path, env):
 
 
 @pytest.fixture
-def hear(sink):
+def hear():
     def hear(path, scene, check):
-        """A loaded machine can starve the sound server itself, so a scene has three tries."""
+        """A loaded machine can starve the sound server, so a scene has three tries, each on a new one."""
         for tries_left in (2, 1, 0):
-            with sink.record() as take:
-                assert run(scene, path, sink.env) == ""
-            assert np.array_equal(*take.stereo.T)
             try:
-                return check(np.trim_zeros(take.samples))
+                with null_sink() as sink:
+                    with sink.record() as take:
+                        assert run(scene, path, sink.env) == ""
+                    assert np.array_equal(*take.stereo.T)
+                    return check(np.trim_zeros(take.samples))
             except AssertionError:
                 if not tries_left:
                     raise
@@ -133,7 +128,7 @@ def test_no_clicks_while_the_main_thread_is_busy(speed, hear, write, tone):
     hear(write(np.tile(tone(200, 3, level=0.025)[:, None], 16)), scene, check)
 
 
-def test_devices_are_chosen_by_name(sink, write, noise):
+def test_devices_are_chosen_by_name(write, noise):
     scene = """
         (player.device,) = output_devices()
         player.play(0, 50_000)
@@ -143,7 +138,8 @@ def test_devices_are_chosen_by_name(sink, write, noise):
         player.play(0, 50_000)
         wait()
     """
-    assert "Headset (ALSA) is not connected" in run(scene, write(noise(1000)), sink.env)
+    with null_sink() as sink, sink.record():
+        assert "Headset (ALSA) is not connected" in run(scene, write(noise(1000)), sink.env)
 
 
 def test_lost_and_absent_devices_are_explained(write, noise):
