@@ -119,8 +119,8 @@ def test_the_srt_library_reads_ours():
 
 
 def test_webvtt_py_reads_ours():
-    cues = pytest.importorskip("webvtt").from_string(vtt.write(talk(*AWKWARD)).decode())
+    cues = pytest.importorskip("webvtt", "1.0").from_string(vtt.write(talk(*AWKWARD)).decode())
     assert [(cue.end, cue.voice, cue.text) for cue in cues] == [
-        ("00:00:01.000", "Ann Lee", 'say "a" &lt;b&gt; --&gt; c'),
+        ("00:00:01.000", "Ann Lee", 'say "a" <b> --> c'),
         ("00:00:02.000", "李明", "مرحبا"),
     ]
