@@ -37,6 +37,7 @@ COMMANDS = {
     "draft": "have a recogniser draft each segment's text",
     "words": "find when each typed word was said",
     "speakers": "find who speaks when, doubtful labels, and shared speakers",
+    "batch": "run a command over a folder or a manifest, here or on a cluster",
     "cut": "write a stretch of audio, a mix, or each segment's audio",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
