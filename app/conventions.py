@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject
 
-from ..core.checks import segment_findings, text_flaws
+from ..core.checks import Rule, segment_findings, text_flaws
 from ..core.edit import Edit
 from ..core.errors import TurnscribeError
 from ..core.markup import Part, tokenize
@@ -118,24 +118,29 @@ class Conventions(QObject):
             self.load()
         self._spell_if_any_text(segments_in(edit.added))
         if self._names is not None:
-            self._names.subtract(
-                name for old in segments_in(edit.removed) for name in self._names_in(old.text)
-            )
-            self._names.update(name for new in segments_in(edit.added) for name in self._names_in(new.text))
+            self._names.subtract(self._names_typed(segments_in(edit.removed)))
+            self._names.update(self._names_typed(segments_in(edit.added)))
         self._advise()
 
     def _names_in(self, text: str) -> list[str]:
         prefixes = tuple(tag.prefix for tag in self.profile.tags if tag.prefix and tag.meaning in _NAMING)
         return [word.rstrip(".,?!)") for word in text.split() if word.startswith(prefixes)]
 
+    def _names_typed(self, segments: list[Segment]) -> list[str]:
+        """A machine's spellings must not become suggestions, or hints for itself."""
+        return self._names_in(" ".join([segment.text for segment in segments if not segment.draft]))
+
+    @property
+    def names(self) -> Counter[str]:
+        """The names, acronyms and letters that people have tagged, with their tags."""
+        if self._names is None:
+            self._names = Counter(self._names_typed(self._editor.transcript.segments))
+        return self._names
+
     def _complete(self, before_caret: str) -> tuple[int, list[str]]:
         typing = self._names_in(before_caret.rpartition(" ")[2])
-        if typing and self._names is None:
-            self._names = Counter(
-                self._names_in(" ".join([segment.text for segment in self._editor.transcript.segments]))
-            )
         # The word being typed is in the transcript already, but is no suggestion.
-        known = (self._names - Counter(typing)).most_common() if typing and self._names else []
+        known = (self.names - Counter(typing)).most_common() if typing else []
         return completions(self.profile, before_caret, [name for name, _ in known])
 
     def _count_listen(self, segment_id: int) -> None:
@@ -165,7 +170,9 @@ class Conventions(QObject):
             )
             # A word that is still being typed is not yet a mistake.
             findings = [
-                f for f in findings if f.rule != "empty" and not (f.characters and f.characters[1] == caret)
+                f
+                for f in findings
+                if f.rule not in (Rule.EMPTY, Rule.DRAFT) and not (f.characters and f.characters[1] == caret)
             ]
             if finding := min(findings, key=lambda finding: finding.severity != "error", default=None):
                 advice, serious = finding.message, finding.severity == "error"

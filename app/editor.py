@@ -7,21 +7,22 @@ from PyQt6.QtCore import QObject, QTimer
 
 from ..audio.player import Player
 from ..audio.recording import Recording
-from ..core import passes, segmenting
+from ..core import drafts, passes, segmenting
 from ..core.edit import Edit
 from ..core.errors import EditError
 from ..core.model import Kind, Segment, replace
 from ..core.proposal import Plot, remembering
-from ..core.text import with_text
 from ..core.time import Time
 from ..storage.curves import kept_curves
 from ..storage.document import Document
 from ..storage.linking import is_linked
 from ..widgets.view_state import ViewState
 from ..widgets.workspace import Workspace
+from .accepting import Accepting
 from .activity import Activity, without_activity
 from .adjudication import Adjudication
 from .conventions import Conventions
+from .drafting import Drafting
 from .listening import Listening
 from .modes import MODES
 from .saving import Saving
@@ -47,6 +48,8 @@ class Editor(QObject):
         self.plots: tuple[str, str, list[Plot]] | None = None
         """The title, report and plots of the last engine that made any."""
         self.listening = Listening(self)
+        self.accepting = Accepting(self)
+        self.drafting = Drafting(self)
         self.conventions = Conventions(self)
         self.adjudication = Adjudication(self)
         self._reported: set[str] = set()
@@ -74,16 +77,18 @@ class Editor(QObject):
     def begin(self) -> None:
         """Puts the caret where work is to be done, and starts what runs in the background."""
         rows = [row for row in self.view.rows if row.kind == Kind.SPEECH] or self.view.rows
-        if first := next((row for row in rows if not row.text.strip()), rows[0] if rows else None):
+        if first := next((row for row in rows if not row.transcribed), rows[0] if rows else None):
             self.go_to(first, play=False)
         self.focus_text()
         self.player.warm_up()
         self.draw_overview()
+        self.drafting.look_soon()
 
     def close(self, discard: bool) -> None:
         self._watch.stop()
         self.transport.stop()
         self.player.close()
+        self.drafting.close()
         self.window.jobs.abandon(self)
         self.document.close(discard)
         self.transcript.listeners.clear()
@@ -155,11 +160,15 @@ class Editor(QObject):
         )
         self.window.banners.clear("empty")
 
-    def retype(self, segment: Segment, text: str, gesture: Hashable = None) -> None:
+    def retype(self, segment: Segment, text: str, gesture: Hashable = None, over: bool = False) -> None:
+        """With `over`, the text takes the place of a draft instead of correcting it."""
         # Word times and labels are carried over from before this run of typing. Key by key, a word typed
         # in front of another would first join it, and then be taken for it.
         before = self._typed[0] if self._typed and self._typed[1] is segment else segment
-        typed = replace(with_text(before, text), passes=segment.passes)
+        if segment.draft and (over or not segment.text.strip()):
+            before = drafts.typed_over(segment, "")
+        typed = replace(drafts.retyped(before, text), passes=segment.passes)
+        self.accepting.typed = True
         self.work("typing", Edit.between([segment], [typed]), gesture)
         self._typed = before, self.transcript.by_id[segment.id]
 
@@ -209,7 +218,7 @@ class Editor(QObject):
         # Undo takes back a word at a time; a paste or a deleted phrase is a step of its own.
         one_key = abs(len(text) - len(segment.text)) == 1
         gesture = (segment.id, len(text.split()), len(text) > len(segment.text)) if one_key else None
-        self.retype(segment, text, gesture)
+        self.retype(segment, text, gesture, self.space.text.ghost)
 
     def _type_in_timeline(self, text: str) -> None:
         """A newcomer selects some sound and just types."""

@@ -6,6 +6,7 @@ from PyQt6.QtCore import QTimer, pyqtSlot
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QSizePolicy, QStatusBar
 
+from ..core.drafts import is_draft
 from ..core.edit import Edit
 from ..core.model import Kind
 from ..core.transcript import segments_in
@@ -53,7 +54,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self.hint, 1)
         self.addPermanentWidget(window.jobs)
         self.addPermanentWidget(self.progress)
-        self._done = self._total = 0
+        self._done = self._drafts = self._total = 0
         self._expiry = QTimer(self)
         self._expiry.setSingleShot(True)
         self._expiry.timeout.connect(self._expire)
@@ -91,6 +92,8 @@ class StatusBar(QStatusBar):
             hints = {**_LISTENING, "enter": editor.listening.task.accept.label.lower()}
         elif editor.space.find_bar.isAncestorOf(self._window.focusWidget()):
             hints = _FINDING
+        elif editor.typing and (draft_keys := editor.accepting.hints()):
+            hints = draft_keys
         else:
             hints = _TYPING if editor.typing else _TIMELINE
         keys = (
@@ -100,7 +103,7 @@ class StatusBar(QStatusBar):
         self.hint.setText(self.message or "   ·   ".join(keys))
 
     def count_afresh(self) -> None:
-        self._done = self._total = 0
+        self._done = self._drafts = self._total = 0
         if self._window.editor:
             self.count(Edit(added=tuple(self._window.editor.transcript.segments)))
 
@@ -108,7 +111,8 @@ class StatusBar(QStatusBar):
         for sign, items in ((-1, edit.removed), (1, edit.added)):
             speech = [segment for segment in segments_in(items) if segment.kind == Kind.SPEECH]
             self._total += sign * len(speech)
-            self._done += sign * sum(bool(segment.text.strip()) for segment in speech)
+            self._done += sign * sum(segment.transcribed for segment in speech)
+            self._drafts += sign * sum(map(is_draft, speech))
 
     def show_progress(self) -> None:
         if self._window.editor is None or self._window.audit_in_view:
@@ -116,4 +120,5 @@ class StatusBar(QStatusBar):
             return
         document = self._window.editor.document
         state = "read-only" if document.read_only else "not saved" if document.dirty else "saved"
-        self.progress.setText(f"{self._done:,} of {self._total:,} done  ·  {state} ")
+        drafts = f"  ·  {self._drafts:,} drafted" if self._drafts else ""
+        self.progress.setText(f"{self._done:,} of {self._total:,} done{drafts}  ·  {state} ")

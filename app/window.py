@@ -91,6 +91,7 @@ class MainWindow(QMainWindow):
         if command.menu != "Play":
             editor.space.text.finish_composing()
         if not editor.listening.intercept(command.name):
+            editor.accepting.before(command.name)
             command.run(self if command.on_window else editor)
 
     def attempt(self, work: Callable[[], object]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from .drafts import despite_arrivals
 from .edit import Edit
 from .transcript import Transcript
 
@@ -23,6 +24,7 @@ class History:
         """Consecutive edits of one `gesture`, such as a drag or a typed word, undo as one step."""
         if not edit:
             return
+        edit = despite_arrivals(self.transcript, edit)
         self.transcript.apply(edit)
         if gesture is not None and gesture == self._gesture:
             edit = self.done.pop().edit.then(edit)
@@ -45,7 +47,7 @@ class History:
         if not source:
             return None
         self.end_gesture()
-        step = Step(source[-1].title, source[-1].edit.inverse())
+        step = Step(source[-1].title, despite_arrivals(self.transcript, source[-1].edit.inverse()))
         self.transcript.apply(step.edit)
         source.pop()
         target.append(step)

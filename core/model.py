@@ -88,6 +88,11 @@ class Segment(Value, frozen=True, tag="segment"):
     def lane(self) -> "Lane":
         return self.speaker, self.kind
 
+    @property
+    def transcribed(self) -> bool:
+        """Whether it has text that a person wrote or accepted."""
+        return not self.draft and bool(self.text.strip())
+
 
 Lane = tuple[str, Kind]
 """One speaker's segments of one kind: a virtual speaker channel."""

@@ -46,9 +46,9 @@ def signed(edit: Edit, by: str, profile: Profile, reviewing: str | None = None) 
             item = stamped(item, SEGMENT, by)
         # A reviewer who corrects a word does not become the transcriber.
         if (
-            item.text.strip()
-            and (was is None or was.text != item.text)
-            and not (reviewing and was and was.text.strip())
+            item.transcribed
+            and (was is None or was.text != item.text or was.draft)
+            and not (reviewing and was and was.transcribed)
         ):
             item = stamped(item, TRANSCRIBE, by)
         return item
@@ -70,6 +70,6 @@ def progress(segments: Iterable[Segment], profile: Profile) -> list[PassProgress
         if name == SEGMENT:
             done = sum(not segment.origin or made_by(segment, name) is not None for segment in speech)
         elif name == TRANSCRIBE:
-            done = sum(bool(segment.text.strip()) for segment in speech)
+            done = sum(segment.transcribed for segment in speech)
         rows.append(PassProgress(name, done, len(speech), list(dict.fromkeys(people))))
     return rows

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from .drafts import CORRECTED
 from .edit import Edit
 from .intervals import Span, gaps
 from .model import Channel, Item, Kind, Property, Segment, Speaker, new_id, replace
@@ -74,7 +75,7 @@ class Result(Struct, kw_only=True):
 
 
 def is_untouched(segment: Segment) -> bool:
-    by_hand = any(label.layer != SUGGESTED for label in segment.labels)
+    by_hand = any(label.layer != SUGGESTED for label in segment.labels) or segment.draft.endswith(CORRECTED)
     return bool(segment.origin) and not (segment.passes or segment.comment or segment.su_type or by_hand)
 
 
@@ -100,7 +101,8 @@ def remembering(transcript: Transcript, edit: Edit) -> Edit:
     after = {segment.id: segment for segment in segments_in(edit.added)}
 
     def is_typing(old: Segment) -> bool:
-        return old.id in after and after[old.id].text != old.text and after[old.id].span == old.span
+        new = after.get(old.id)
+        return new is not None and (new.text, new.draft) != (old.text, old.draft) and new.span == old.span
 
     first = (old for old in segments_in(edit.removed) if made_by(old, SEGMENT) is None and not is_typing(old))
     notes = (note(ORIGINAL, old.id, old.channel, old.span, old.kind) for old in first)

@@ -44,6 +44,7 @@ class Scrubber:
             su_type=self._text(segment.su_type),
             comment=self._text(segment.comment),
             origin=self._text(segment.origin),
+            draft=segment.draft and (self._text(segment.draft) or "machine"),
             passes=tuple(made for made in segment.passes if not self._tells(made.name, made.by)),
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from . import projection
+from .drafts import merged_mark
 from .edit import Edit
 from .errors import EditError
 from .intervals import Span, gaps
@@ -74,6 +75,8 @@ def split(segment: Segment, time: Time, caret: int) -> Edit:
     count, skipped = len(before.split()), len(text.split()) - len(after.split())
     first = with_words_moved(segment, before, {n: n for n in range(count)})
     second = with_words_moved(segment, after, {n + skipped: n for n in range(len(after.split()))})
+    # A half that gets none of a draft's words has not had them thrown away.
+    first, second = (half if half.text or not text else replace(half, draft="") for half in (first, second))
     return Edit((segment,), (replace(first, end=time), replace(second, start=time, id=new_id())))
 
 
@@ -107,6 +110,7 @@ def merge(transcript: Transcript, segments: Iterable[Segment]) -> Edit:
         text=" ".join(part.text.strip() for part in parts if part.text.strip()),
         words=tuple(word for part in parts for word in part.words),
         labels=tuple(dict.fromkeys(labels)),
+        draft=merged_mark(parts),
         su_type=parts[-1].su_type or parts[0].su_type,
         comment=" ".join(dict.fromkeys(part.comment for part in parts if part.comment)),
     )

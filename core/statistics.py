@@ -75,7 +75,8 @@ def measure(
     spoken, speakers = sum(times.values()), []
     for name, segments in said.items():
         progress(len(speakers) / len(said))
-        words = sum(token.part is Part.WORD for each in segments for token in tokenize(profile, each.text))
+        texts = (segment.text for segment in segments if segment.transcribed)
+        words = sum(token.part is Part.WORD for text in texts for token in tokenize(profile, text))
         time = times[name]
         speakers.append(SpeakerRow(name, to_seconds(time), _percent(time, spoken), len(segments), words))
     return Statistics(

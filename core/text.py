@@ -27,6 +27,8 @@ def timed_words(segment: Segment) -> dict[int, Word]:
 
 def with_text(segment: Segment, text: str) -> Segment:
     """The segment with new text. Words that are still there keep their times and labels."""
+    if segment.draft and text.strip() and not segment.text.strip():
+        segment = replace(segment, draft="")  # That draft was thrown away, so none of this is a machine's.
     if not segment.words and not segment.labels:
         return replace(segment, text=text)
     tokens = text.split()

@@ -36,6 +36,8 @@ class Feature(Enum):
     COMMENTS = auto()
     KINDS = auto()
     """Segments that are not speech."""
+    DRAFTS = auto()
+    """Which text is a machine's, and which a person's."""
 
 
 class Match(IntEnum):

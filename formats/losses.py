@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from ..core.drafts import is_draft
 from ..core.model import Kind
 from ..core.time import MILLISECOND
 from ..core.transcript import Transcript
@@ -77,6 +78,7 @@ def _overlapping(transcript: Transcript) -> int:
 
 _PART_OF = {
     Feature.LINE_BREAKS: Feature.TEXT,
+    Feature.DRAFTS: Feature.TEXT,
     Feature.SPACES_IN_NAMES: Feature.SPEAKERS,
     Feature.TOPICS: Feature.SECTIONS,
 }
@@ -113,4 +115,9 @@ _COUNTS: dict[Feature, tuple[str, str, Callable[[Transcript], int]]] = {
     Feature.SU_TYPES: ("the SU type of {}", "segment", lambda t: _count(s.su_type for s in t.segments)),
     Feature.COMMENTS: ("{}", "comment", lambda t: _count(s.comment for s in t.segments)),
     Feature.KINDS: ("{} other than speech", "segment", kinds_other_than()),
+    Feature.DRAFTS: (
+        "the mark on {} that no person has accepted",
+        "machine draft",
+        lambda t: _count(map(is_draft, t.segments)),
+    ),
 }

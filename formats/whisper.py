@@ -88,6 +88,7 @@ def _segment(record: Record, engine: str) -> Segment:
         words=fitted(text, texts, list(map(_word, pieces))) if pieces else (),
         labels=_other_speakers(text, texts, list(map(_speaker, pieces)), speaker),
         origin=engine,
+        draft=engine if text else "",
         extra=record.others("whisper.", _KNOWN),
     )
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
+from ..core.drafts import corrected, is_draft
 from ..core.edit import Edit
 from ..core.model import Channel, Item, Property, Section, Segment, Speaker, replace
 from ..core.transcript import Transcript, segments_in
@@ -89,4 +90,7 @@ def _updated(old: Segment, row: Segment) -> Segment:
     """Word times and labels on words hold only for the text that they were made for."""
     same_words = old.text.split() == row.text.split()
     labels = tuple(label for label in old.labels if same_words or label.first is None)
+    # Other programs know nothing of drafts, so what is done in them accepts none.
+    if is_draft(old) and row.text.strip():
+        row = replace(row, draft=old.draft if same_words else corrected(old.draft))
     return replace(row, id=old.id, comment=old.comment, labels=labels, words=old.words if same_words else ())

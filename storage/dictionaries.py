@@ -37,7 +37,11 @@ def load_speller(name: str, folder: Path) -> Speller:
     path = _find(name, folder)
     with _loading:
         dictionary, script = _read(path)
-    return Speller(dictionary, script, _words(_read_list(folder / WORD_LIST)))
+    return Speller(dictionary, script, project_words(folder))
+
+
+def project_words(folder: Path) -> list[str]:
+    return _words(_read_list(folder / WORD_LIST))
 
 
 def add_word(word: str, folder: Path) -> None:

@@ -45,6 +45,7 @@ class Settings(msgspec.Struct):
     team: str = ""
     """The address of the team's database, never with a password."""
     team_name: str = ""
+    draft_ahead: bool = False
 
     @classmethod
     def load(cls) -> Self:

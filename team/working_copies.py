@@ -9,7 +9,7 @@ from ..core import passes
 from ..core.adjudication import records
 from ..core.adjudication.comparison import Comparison
 from ..core.adjudication.result import undecided
-from ..core.checks import check
+from ..core.checks import Rule, check
 from ..core.edit import Edit
 from ..core.errors import EditError
 from ..core.model import Channel, Item, Kind, Property, replace
@@ -93,9 +93,9 @@ def finished_transcript(ticket: Ticket, items: Iterable[Item]) -> Work:
     counts = {}
     if ticket.mode != "Segment":
         counts["Segments without text"] = sum(not segment.text.strip() for segment in speech)
-        counts["Errors, which would stop a release"] = sum(
-            found.severity == "error" for found in check(result, profile)
-        )
+        errors = [found.rule for found in check(result, profile) if found.severity == "error"]
+        counts["Machine drafts not accepted"] = drafts = errors.count(Rule.DRAFT)
+        counts["Errors, which would stop a release"] = len(errors) - drafts
     if ticket.mode == "Review":
         counts["Segments not reviewed"] = sum(passes.made_by(s, ticket.stage) is None for s in speech)
     doubts = [f"{what}: {count:,}." for what, count in counts.items() if count]

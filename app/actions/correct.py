@@ -5,6 +5,7 @@ from functools import partial
 from ...audio.levels import Levels, read_levels
 from ...audio.pauses import REACH, best_pause, snap
 from ...core import correction, passes, segmenting
+from ...core.drafts import is_raw
 from ...core.edit import Edit
 from ...core.errors import EditError
 from ...core.intervals import Span, gaps
@@ -48,7 +49,7 @@ def _reject(editor: Editor, entry: Entry) -> bool:
     if entry.segment_id is None:
         return make_segment(editor, Kind.SPEECH, entry)
     segment = editor.current
-    if segment.text.strip():
+    if segment.text.strip() and not is_raw(segment):
         raise EditError(
             f"This segment has text. {editor.window.menus.key('delete')} deletes it all the same."
         )

@@ -1,5 +1,6 @@
 """The Detect menu's engines."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from ...widgets.dialogs.picker import Picker
 from ...widgets.dialogs.plots import show_plots
 from ...widgets.labels import channel_name
 from ..commands import Menu
+from ..drafting import ENGINE
 from ..editor import Editor
 from ..engines import EngineProcess, engine_names
 from ..listening import Answer, Task
@@ -60,7 +62,9 @@ def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: s
             if wanted
         }
         window.banners.say(result.report or f"{title} has finished.", offers=offers, topic="engine")
-        first = next((row for row in editor.view.rows if row.kind == Kind.SPEECH and not row.text), None)
+        first = next(
+            (row for row in editor.view.rows if row.kind == Kind.SPEECH and not row.transcribed), None
+        )
         # Someone who went on working meanwhile stays where they are.
         if (
             result.curves
@@ -77,6 +81,15 @@ def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: s
 
 
 def ask_and_start(editor: Editor, name: str) -> None:
+    if name == ENGINE:  # It gives text to the segments that are there, and makes none.
+        editor.window.run("draft_everything")
+    else:
+        ask_for_parameters(editor, name, partial(start_engine, editor, name))
+
+
+def ask_for_parameters(editor: Editor, name: str, then: Callable[[dict[str, Any], str], object]) -> None:
+    """`then` gets what was chosen, and the engine's title."""
+
     def describe(progress: Progress) -> Description:
         with EngineProcess(name) as engine:
             return engine.describe(progress)
@@ -94,7 +107,7 @@ def ask_and_start(editor: Editor, name: str) -> None:
                 key: v for key, v in chosen.items() if fields[key].get("format") in (None, "folder")
             }
             editor.settings.save()
-            start_engine(editor, name, chosen, description.title)
+            then(chosen, description.title)
 
     editor.check_writable()
     editor.window.jobs.start(f"Starting {name}", describe, ask, owner=editor)

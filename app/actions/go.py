@@ -58,7 +58,7 @@ def next_empty(editor: Editor) -> None:
     rows, row = editor.view.rows, editor.view.current_row
     after = 0 if row is None else row + 1
     if not (
-        empty := next((segment for segment in rows[after:] + rows[:after] if not segment.text.strip()), None)
+        empty := next((segment for segment in rows[after:] + rows[:after] if not segment.transcribed), None)
     ):
         raise EditError("Every segment has text.")
     editor.go_to(empty, editor.settings.autoplay)

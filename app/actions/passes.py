@@ -38,13 +38,13 @@ def review_task(editor: Editor, review: ReviewPass) -> Task:
     waiting = [
         s for s in editor.view.rows if s.kind == Kind.SPEECH and passes.made_by(s, review.name) is None
     ]
-    typed = [segment for segment in waiting if segment.text.strip()]
+    typed = [segment for segment in waiting if segment.transcribed]
     ready = [s for s in typed if all(passes.made_by(s, name) is not None for name in earlier)]
     allowed = [segment for segment in ready if passes.may_review(segment, review, me)]
     left_out = " ".join(
         f"{count:,} {reason}."
         for count, reason in (
-            (len(waiting) - len(typed), "have no text yet"),
+            (len(waiting) - len(typed), "are not transcribed yet"),
             (len(typed) - len(ready), f"await the {' and '.join(earlier)}"),
             (len(ready) - len(allowed), "are your own transcription, and need another person"),
         )

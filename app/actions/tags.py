@@ -33,9 +33,12 @@ def tag_command(tag: Tag) -> Command:
 def _apply(editor: Editor, tag: Tag) -> None:
     editor.check_writable()
     segment, box = editor.current, editor.space.text
-    start, end = sorted(box.selection())
-    typed = apply_tag(editor.conventions.profile, tag, box.text, start, end, VALUE)
-    if typed.text.count(VALUE) > box.text.count(VALUE):
+    # A tag that stands alone is typed over a ghost text, like any word. A pair goes round all of it.
+    over = box.ghost and bool(tag.alone) and not tag.open
+    text = "" if over else box.text
+    start, end = (0, len(text)) if box.ghost and tag.open else sorted(box.selection())
+    typed = apply_tag(editor.conventions.profile, tag, text, start, end, VALUE)
+    if typed.text.count(VALUE) > text.count(VALUE):
         form = Form(editor.window, tag.name)
         field = form.add(tag.open.replace("&", "&&"), QLineEdit(editor.settings.tag_values.get(tag.name, "")))
         field.selectAll()
@@ -43,8 +46,8 @@ def _apply(editor: Editor, tag: Tag) -> None:
         if not value:
             return
         editor.settings.tag_values[tag.name] = value
-        typed = apply_tag(editor.conventions.profile, tag, box.text, start, end, value)
-    editor.retype(segment, typed.text)
+        typed = apply_tag(editor.conventions.profile, tag, text, start, end, value)
+    editor.retype(segment, typed.text, over=over)
     box.select(typed.caret, typed.caret)
 
 

@@ -1,8 +1,9 @@
 """Turns decisions into the resolved transcript and the log."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from ..drafts import is_draft
 from ..errors import EditError
 from ..markup import tokenize
 from ..model import Kind, Segment, Speaker, new_id, replace
@@ -97,9 +98,16 @@ def resolved(
             segments += _settled(comparison, segment, [(d, decisions[d.key]) for d in differences])
     if not any(lineup.has_words for lineup in comparison.lineups):
         segments = _rejoined(segments)
+    if any(_is_by_a_person(version.segments) for version in comparison.versions):
+        # Each word of a machine's now agrees with that person's, or was chosen by the adjudicator.
+        segments = [s if s.comment == UNDECIDED else replace(s, draft="") for s in segments]
     base = comparison.versions[comparison.base_index]
     segments += [segment for segment in base.segments if segment.kind != Kind.SPEECH]
     return [replace(segment, id=new_id(), origin="", passes=()) for segment in segments], base.speakers
+
+
+def _is_by_a_person(segments: Sequence[Segment]) -> bool:
+    return any(segment.transcribed for segment in segments) and not any(map(is_draft, segments))
 
 
 def _rejoined(segments: list[Segment]) -> list[Segment]:

@@ -20,6 +20,7 @@ class Rule(StrEnum):
     REVERSED = "reversed"
     OVERLAP = "overlap"
     PAST_AUDIO = "past-audio"
+    DRAFT = "draft"
     EMPTY = "empty"
     WORD_RATE = "word-rate"
     LONG = "long"

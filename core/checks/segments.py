@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..drafts import is_draft
 from ..markup import Part, tokenize
 from ..model import Kind, Segment
 from ..profile import Profile
@@ -84,6 +85,8 @@ def _faults(
         yield Rule.PAST_AUDIO, "The segment starts before the audio."
     elif duration and max(segment.span) > duration + _ROUNDING:
         yield Rule.PAST_AUDIO, f"The segment runs past the end of the audio, at {clock(duration)}."
+    if is_draft(segment):
+        yield Rule.DRAFT, f"The text is a machine's draft ({segment.draft}) that no person has accepted."
     if segment.kind is not Kind.SPEECH:
         return
     if not segment.text.strip():

@@ -18,6 +18,8 @@ TYPE_LAYER = "token type"
 MARK_LAYER = "alternative confidence"
 WIDTH = "ctm.fields"
 """On segments whose rows had a token type (7 fields) or also a speaker (8)."""
+BY_PEOPLE = ";; These words were written or accepted by a person."
+"""Without this comment, a CTM is taken for what most are: a recogniser's output."""
 # The Gecko editor puts a speaker and a segment number where the file belongs.
 _GECKO = re.compile(r"(.+)_\d{5}_audio")
 
@@ -39,6 +41,8 @@ def recognise(source: Source) -> Match:
 def parse(source: Source) -> Transcript:
     table, comments = _LAYOUT.read(source)
     files, names, begins, lengths, texts, scores, types, speakers = table.columns(8, 5)
+    by_people = BY_PEOPLE in map(str.strip, comments)
+    comments = [line for line in comments if line.strip() != BY_PEOPLE]
     lines, voices = table.lines, speakers
     gecko = {file: _GECKO.fullmatch(file) for file in set(files)}
     if all(gecko.values()):
@@ -68,7 +72,7 @@ def parse(source: Source) -> Transcript:
                 segment.extra[WIDTH] = "8" if speaker else "7"
             if untimed.intersection(rows) or any(types[at] for at in rows):
                 segment = _marked(segment, [(words[at], at in untimed, types[at].strip()) for at in rows])
-            segments.append(segment)
+            segments.append(segment if by_people else replace(segment, draft="CTM"))
     return Transcript(segments, channels=channels, properties=keep_comments("ctm", comments))
 
 

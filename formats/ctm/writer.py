@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
+from ...core.drafts import is_draft
 from ...core.model import Kind, Segment, Word
 from ...core.text import timed_words
 from ...core.time import Time
@@ -13,7 +14,7 @@ from ..shared.headless import kept_comments
 from ..shared.names import places, speaker_names
 from ..shared.numbers import spell_confidence, spell_time
 from ..table import join_lines
-from .reader import MARK_LAYER, MARKS, TYPE_LAYER, WIDTH
+from .reader import BY_PEOPLE, MARK_LAYER, MARKS, TYPE_LAYER, WIDTH
 
 _ESTIMATED = ";; Some word times are estimates: words that had none are spread evenly over their segment."
 _ROWS = {sign: row for row, sign in MARKS.items()}
@@ -34,6 +35,8 @@ def write(transcript: Transcript) -> bytes:
     lines = kept_comments("ctm", transcript)
     if _ESTIMATED not in lines and _untimed(transcript):
         lines.append(_ESTIMATED)
+    if units and not any(map(is_draft, _speech(transcript))):
+        lines.append(BY_PEOPLE)
     return join_lines(lines + [f"{file} {name} {row}" for (file, name), _, rows in units for row in rows])
 
 
@@ -44,6 +47,12 @@ def caveats(transcript: Transcript) -> list[str]:
         *caveat(estimated, _untimed(transcript), "word"),
         *caveat("CTM cannot carry {} without words.", empty, "segment"),
     ]
+
+
+def drafts_among_people(transcript: Transcript) -> int:
+    """A CTM is marked as a whole."""
+    mixed = any(segment.transcribed for segment in _speech(transcript))
+    return sum(map(is_draft, _speech(transcript))) if mixed else 0
 
 
 def unnamed_speakers(transcript: Transcript) -> int:

@@ -1,6 +1,8 @@
 """XTrans's tab-delimited format."""
 
+from ...core.drafts import is_draft
 from ..base import Feature, Format
+from ..losses import caveat
 from .reader import parse, recognise
 from .writer import write
 
@@ -20,7 +22,13 @@ FORMAT = Format(
             Feature.SECTIONS,
             Feature.SU_TYPES,
             Feature.KINDS,
+            Feature.DRAFTS,
         }
+    ),
+    caveats=lambda transcript: caveat(
+        "Other programs do not show the mark on {} that no person has accepted.",
+        sum(map(is_draft, transcript.segments)),
+        "machine draft",
     ),
     recognise=recognise,
     parse=parse,

@@ -11,6 +11,8 @@ HEADER = (
 NAMES = [column_name(cell) for cell in HEADER.split("\t")]
 # The meta lines say all there is about sections, so the sectionType column is free to carry a segment's kind.
 KIND_MARKS = {kind: f"kind:{kind.value}" for kind in Kind if kind != Kind.SPEECH}
+DRAFT_MARK = "draft:"
+"""Comes last in that column, before the name of the machine that wrote the text."""
 _DIALECTS = {True: "native", False: "non-native", None: ""}
 
 

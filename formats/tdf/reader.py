@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from ...core.model import Kind, Property, Section, Segment, Speaker
+from ...core.model import Kind, Property, Section, Segment, Speaker, replace
 from ...core.transcript import Transcript
 from ..base import Match
 from ..errors import FormatError, quoted
@@ -12,7 +12,7 @@ from ..shared.channels import channel_table
 from ..shared.numbers import read_counts, read_times
 from ..source import Source
 from ..table import Header, Table, find_header, one_line, split_rows
-from .columns import HEADER, KIND_MARKS, NAMES, speaker_cells, speaker_from
+from .columns import DRAFT_MARK, HEADER, KIND_MARKS, NAMES, speaker_cells, speaker_from
 from .sections import BOUNDARIES, TYPES, read_sections, section_finder
 
 _REQUIRED = ("file", "channel", "start", "end", "speaker", "transcript")
@@ -141,8 +141,11 @@ def _segments(
             extra["tdf.end"] = end_cell.strip().replace(",", ".")
         if voice != usual[voice[0]]:
             extra["tdf.speaker"] = "\t".join(map(one_line, (*usual[voice[0]], *voice[1:])))
+        mark, drafted, source = mark.partition(DRAFT_MARK)
+        mark = mark.rstrip() if drafted else mark
         kind = _KINDS.get(mark, Kind.SPEECH)
         if kind is Kind.SPEECH and (mark or sections) and mark != (expected := section_at(start)[1]):
             extra["tdf.sectionType"] = f"{one_line(expected)}\t{one_line(mark)}"
-        segments.append(Segment(start, end, voice[0], text, channel, kind, (), (), su_type, "", "", extra))
+        segment = Segment(start, end, voice[0], text, channel, kind, (), (), su_type, "", "", extra)
+        segments.append(replace(segment, draft=source.strip() or "machine") if drafted else segment)
     return segments, [speaker_from(*voice) for name, voice in usual.items() if name]

@@ -10,7 +10,7 @@ from ...core.transcript import Transcript
 from ..shared.channels import file_name
 from ..shared.numbers import spell_time
 from ..table import join_lines, one_line, spreadsheet_quoted
-from .columns import HEADER, KIND_MARKS, speaker_cells
+from .columns import DRAFT_MARK, HEADER, KIND_MARKS, speaker_cells
 from .sections import meta_lines, section_finder
 
 
@@ -38,12 +38,15 @@ def _lines(transcript: Transcript) -> Iterator[str]:
         section, section_type = section_at(segment.start)
         voice = voices.get(name) or _cells(*speaker_cells(Speaker(name)))
         times = _time(segment.start, extra.get("tdf.start")), _time(segment.end, extra.get("tdf.end"))
+        mark = KIND_MARKS.get(segment.kind) or _section_type(segment, one_line(section_type))
+        if segment.draft and segment.text.strip():
+            mark = f"{mark} {DRAFT_MARK}{segment.draft}".lstrip()
         rest = _cells(
             segment.text,
             extra.get("tdf.section", str(section)),
             extra.get("tdf.turn", str(turn)),
             extra.get("tdf.segment", str(number)),
-            KIND_MARKS.get(segment.kind) or _section_type(segment, one_line(section_type)),
+            mark,
             segment.su_type,
             *(extra.get(f"tdf.column.{title}", "") for title in unknown),
         )

@@ -8,7 +8,9 @@ TRANSCRIPT = Transcript(
         Segment(
             0, 20_000, "Ann Lee", "a\nb", 0, words=(Word("a", 0, 1), Word("b", 1, 2)), su_type="question"
         ),
-        Segment(10_000, 30_001, "Ben", "c", 1, labels=(Label("gloss", "x"),), comment="sure?"),
+        Segment(
+            10_000, 30_001, "Ben", "c", 1, labels=(Label("gloss", "x"),), comment="sure?", draft="whisper"
+        ),
         Segment(40_000, 50_000, channel=2, kind=Kind.BACKGROUND_NOISE),
     ],
     [Speaker("Ben", native=False)],

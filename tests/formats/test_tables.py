@@ -74,7 +74,7 @@ def test_ctm_keeps_alternatives_confidences_and_speakers():
 
 def test_ctm_says_when_it_estimates_times():
     transcript = Transcript([segment(0, 4, "", "a b c", words=(Word("c", 3 * SECOND, 4 * SECOND),))])
-    comment, *rows = write("ctm", transcript).splitlines()
+    comment, _, *rows = write("ctm", transcript).splitlines()
     assert rows == ["recording 1 0.0 1.5 a", "recording 1 1.5 1.5 b", "recording 1 3.0 1.0 c"]
     assert "estimates" in comment
     assert "those of 2 words are estimates" in losses(transcript, registry.named("ctm"))[0]

@@ -1,4 +1,4 @@
-"""How tags and findings look. Only colours and lines change, so marking never moves a letter."""
+"""How tags and findings look. Marking never moves a letter, except that a whole draft is slanted."""
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
@@ -11,6 +11,10 @@ from ..theme import colours, tint
 
 
 class Style(Enum):
+    DRAFT = auto()
+    GHOST = auto()
+    """A draft that typing would replace."""
+    DOUBTFUL = auto()
     TAG = auto()
     MARKED = auto()
     UNCERTAIN = auto()
@@ -39,6 +43,13 @@ def character_formats(shown: Shown, marks: Iterable[Mark]) -> Iterator[tuple[int
                 look.UnderlineStyle.WaveUnderline if wavy else look.UnderlineStyle.DashUnderline
             )
             look.setUnderlineColor(theme.playhead if wavy else theme.warning)
+        elif style in (Style.DRAFT, Style.GHOST):
+            look.setFontItalic(True)
+            look.setForeground(theme.faint if style is Style.GHOST else theme.text)
+        elif style is Style.DOUBTFUL:
+            look.setBackground(tint(theme.warning, 0.25))
+            look.setForeground(theme.text)
+            look.setFontUnderline(True)
         elif style is Style.LABELLED:
             look.setBackground(tint(theme.speakers[2], 0.22))
         elif style is Style.DIFFERENT:

@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PyQt6.QtCore import QPointF, QRect, Qt
-from PyQt6.QtGui import QFont, QFontMetrics, QPainter
+from PyQt6.QtGui import QFont, QFontMetrics, QPainter, QPen
 
+from ...core.drafts import doubts, is_draft, is_raw
 from ...core.model import Kind, Lane, Segment
 from ...core.text import clean
 from ...core.time import clock
@@ -21,6 +22,7 @@ from .text_layout import Paragraph, paragraph
 PADDING = 5
 WIDEST_TEXT = 1200
 """Longer lines are hard to read, and would put right-to-left text far from its speaker."""
+DRAFT_SIGN = "≈"
 _GUTTER = 34
 _WORKING_PASSES = ("segment", "transcribe")
 
@@ -38,10 +40,12 @@ def _margins(font: QFont, latest: str, lanes: frozenset[Lane]) -> tuple[int, int
     metrics = QFontMetrics(font)
     name = 14 + metrics.horizontalAdvance(latest + "00")
     longest = max((metrics.horizontalAdvance(lane_name(lane)) for lane in lanes), default=0)
-    return name, name + min(longest, 24 * metrics.averageCharWidth()) + 22
+    return name, name + min(longest, 24 * metrics.averageCharWidth()) + metrics.horizontalAdvance(
+        DRAFT_SIGN
+    ) + 14
 
 
-def marks_of(view: ViewState, segment: Segment, text: str) -> tuple[Mark, ...]:
+def marks_of(view: ViewState, segment: Segment, text: str, ghost: bool) -> tuple[Mark, ...]:
     ranges = [
         (label.first, label.last)
         for label in segment.labels
@@ -49,7 +53,16 @@ def marks_of(view: ViewState, segment: Segment, text: str) -> tuple[Mark, ...]:
     ]
     words = [match.span() for match in re.finditer(r"\S+", text)] if ranges else []
     labelled = (Mark(words[a][0], words[b][1], Style.LABELLED) for a, b in ranges if 0 <= a <= b < len(words))
-    return (*view.marks(text), *labelled)
+    return (*_draft_marks(segment, text, ghost), *view.marks(text), *labelled)
+
+
+def _draft_marks(segment: Segment, text: str, ghost: bool) -> list[Mark]:
+    if not is_draft(segment):
+        return []
+    # In the middle of a key press, the text box is ahead of the segment.
+    doubtful = doubts(segment) if text == clean(segment.text) else []
+    whole = Mark(0, len(text), Style.GHOST if ghost else Style.DRAFT)
+    return [whole, *(Mark(*doubt.characters, Style.DOUBTFUL) for doubt in doubtful)]
 
 
 def notes_of(segment: Segment) -> str:
@@ -76,9 +89,8 @@ class Rows:
 
     def paragraph(self, segment: Segment) -> Paragraph:
         text = clean(segment.text)
-        return paragraph(
-            text, self.font, self.text_width, marks_of(self.view, segment, text), colours().base.rgb()
-        )
+        marks = marks_of(self.view, segment, text, is_raw(segment))
+        return paragraph(text, self.font, self.text_width, marks, colours().base.rgb())
 
     def _heading(self, index: int) -> str:
         rows, starts = self.view.rows, self._sections
@@ -132,8 +144,11 @@ class Rows:
             baseline,
             metrics.elidedText(lane_name(segment.lane), Qt.TextElideMode.ElideRight, room),
         )
+        if drafted := is_draft(segment):
+            painter.setPen(theme.faint)
+            painter.drawText(self.left - 8 - metrics.horizontalAdvance(DRAFT_SIGN), baseline, DRAFT_SIGN)
         if editing:
-            painter.setPen(theme.accent)
+            painter.setPen(QPen(theme.accent, 1, Qt.PenStyle.DashLine if drafted else Qt.PenStyle.SolidLine))
             painter.setBrush(theme.base)
             painter.drawRect(text_box.adjusted(-5, 1 - PADDING, 4, PADDING - 3))
         elif segment.text:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PyQt6.QtCore import QEvent, QMimeData, Qt, QTimer, pyqtSignal
-from PyQt6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence, QTextCursor
+from PyQt6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent, QTextCursor
 from PyQt6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from ...core.bidi import Shown, from_qt, qt_length
@@ -13,6 +13,8 @@ from .text_layout import direction, text_option
 _COMMAND_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 _CONTROL = Qt.KeyboardModifier.ControlModifier
 _VERTICAL = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+_SIDEWAYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
+_ERASING = (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
 
 
 class TextEditor(QTextEdit):
@@ -22,12 +24,16 @@ class TextEditor(QTextEdit):
     key_typed = pyqtSignal()
     """A key changed the text, and the caret has come to rest."""
     grew = pyqtSignal()
+    entered = pyqtSignal()
+    """The caret went into a ghost text, which is now edited in place."""
     stepped_out = pyqtSignal(int)
     """Up was pressed on the first line (-1), or Down on the last (1)."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.text = ""
+        self.ghost = False
+        """The text is only on offer: typing replaces all of it. Still true while that is reported."""
         self._quiet = False
         self._composing = ""
         self.setAccessibleName("Text of the current segment")
@@ -56,9 +62,9 @@ class TextEditor(QTextEdit):
         self._waiting.append(act)
         self._later.start()
 
-    def load(self, text: str, caret: int | None = None) -> None:
-        self.text = clean(text)
-        caret = len(self.text) if caret is None else caret
+    def load(self, text: str, caret: int | None = None, ghost: bool = False) -> None:
+        self.text, self.ghost = clean(text), ghost
+        caret = 0 if ghost else len(self.text) if caret is None else caret
         self._display(caret, caret)
 
     def selection(self) -> tuple[int, int]:
@@ -67,7 +73,21 @@ class TextEditor(QTextEdit):
         return from_qt(shown, cursor.anchor()), from_qt(shown, cursor.position())
 
     def select(self, anchor: int, caret: int) -> None:
+        self._enter()
         self._display(anchor, caret)
+
+    @property
+    def composing(self) -> bool:
+        return bool(self._composing)
+
+    def _enter(self) -> None:
+        if self.ghost:
+            self.ghost = False
+            self.entered.emit()
+
+    def _give_way(self) -> None:
+        if self.ghost and not self.isReadOnly():
+            self.selectAll()
 
     def finish_composing(self) -> None:
         """Keeps what an input method is still composing, even if the method drops it when asked to commit."""
@@ -141,9 +161,8 @@ class TextEditor(QTextEdit):
             return
         if step := _VERTICAL.get(Qt.Key(event.key())):
             move = QTextCursor.MoveOperation.Down if step > 0 else QTextCursor.MoveOperation.Up
-            if (
-                not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-                and not self.textCursor().movePosition(move)
+            if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier and (
+                self.ghost or not self.textCursor().movePosition(move)
             ):
                 self.stepped_out.emit(step)
                 return
@@ -151,12 +170,37 @@ class TextEditor(QTextEdit):
         elif not self._composing and self.page.toRawText() != self.text:
             self._display(*self.selection(), marks=False)
         before = self.text
-        super().keyPressEvent(event)
+        self._press_in_ghost(event) if self.ghost else super().keyPressEvent(event)
         self._add_marks()
         if self.text != before:
             self.key_typed.emit()
 
+    def _press_in_ghost(self, event: QKeyEvent) -> None:
+        # Windows reports AltGr as Ctrl+Alt. Ctrl alone makes a command, and not a letter.
+        held = event.modifiers() & (_CONTROL | Qt.KeyboardModifier.AltModifier)
+        typing = clean(event.text()) and held != _CONTROL
+        if typing or event.key() in _ERASING:
+            self._give_way()
+        super().keyPressEvent(event)
+        if event.key() in _SIDEWAYS and self.selection() == (0, 0):
+            # Going backwards starts from the end, whichever way the script runs.
+            self.moveCursor(QTextCursor.MoveOperation.End)
+            super().keyPressEvent(event)
+        if self.selection() != (0, 0) or event.key() == Qt.Key.Key_Home:
+            self._enter()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.RightButton:
+            self._enter()
+        super().mousePressEvent(event)
+
+    def insertPlainText(self, text: str | None) -> None:
+        self._give_way()
+        super().insertPlainText(text)
+
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if event.preeditString() or event.commitString():
+            self._give_way()
         self._composing = event.preeditString()
         super().inputMethodEvent(event)
         self._add_marks()

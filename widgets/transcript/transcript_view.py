@@ -7,6 +7,7 @@ from os.path import commonprefix
 from PyQt6.QtCore import QEvent, QObject, QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import QContextMenuEvent, QFont, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
+from ...core.drafts import is_raw
 from ...core.model import Segment
 from ...core.text import clean
 from ...core.time import Time
@@ -52,6 +53,7 @@ class TranscriptView(ScrollCanvas):
         self._highlighter.marks = self._marks
         self.setFocusProxy(self.editor)
         self.editor.typed.connect(self._on_typed)
+        self.editor.entered.connect(self._recolour)
         self.editor.grew.connect(self._arrange)
         self._text_area = self.editor.viewport()
         if self._text_area:
@@ -70,7 +72,8 @@ class TranscriptView(ScrollCanvas):
         self._arrange()
 
     def _marks(self, text: str) -> tuple[Mark, ...]:
-        return marks_of(self.view, current, text) if (current := self.view.current) else ()
+        current = self.view.current
+        return marks_of(self.view, current, text, self.editor.ghost) if current else ()
 
     def _place(self, index: int, top: int = 0) -> Row:
         editing = self.view.rows[index].id == self._editing
@@ -125,18 +128,25 @@ class TranscriptView(ScrollCanvas):
         self._editing = self.view.current_id
         self._settling = True
         editor.setReadOnly(current is None or self.view.read_only)
+        raw = current is not None and is_raw(current)
+        editor.ghost &= raw
         if current is None or moved:
-            editor.load(current.text if current else "")
+            editor.load(current.text if current else "", ghost=raw)
             self._light_editor()
         elif (text := clean(current.text)) != editor.text:
             # After undo or replace, the caret goes to the end of what changed.
             unchanged = len(commonprefix([text[::-1], editor.text[::-1]]))
-            editor.load(text, max(len(commonprefix([text, editor.text])), len(text) - unchanged))
-        if (looks := (current and current.labels, self.view.marks, colours())) != self._highlighted:
-            self._highlighted = looks
-            editor.later(self._highlighter.rehighlight)
+            editor.load(text, max(len(commonprefix([text, editor.text])), len(text) - unchanged), raw)
+        self._recolour()
         self._settling = False
         self.reveal(self.view.current_row if moved else None)
+
+    def _recolour(self) -> None:
+        current = self.view.current
+        own = current and (current if current.draft else current.labels)
+        if (looks := (own, self.editor.ghost, self.view.marks, colours())) != self._highlighted:
+            self._highlighted = looks
+            self.editor.later(self._highlighter.rehighlight)
 
     def _on_typed(self, text: str) -> None:
         if self._editing in self.view.transcript.by_id:
