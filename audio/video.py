@@ -39,6 +39,10 @@ class NoPicture(VideoError):
     """A file that is not a video."""
 
 
+def _area(stream: av.VideoStream) -> int:
+    return decoder.width * decoder.height if (decoder := stream.codec_context) else -1
+
+
 class Video:
     """Serves one thread. Times are seconds from the first picture or the first sound."""
 
@@ -51,18 +55,16 @@ class Video:
             ]
             if not streams:
                 raise NoPicture(f"{path.name} has no picture.")
-            self._stream = stream = max(streams, key=lambda s: s.width * s.height if s.codec_context else -1)
+            self._stream = stream = max(streams, key=_area)
             if not stream.codec_context or not stream.time_base:
                 raise VideoError(f"{path.name} has pictures in a coding that cannot be opened.")
-            if max(stream.width, stream.height) > MAX_SIDE:
+            if max(stream.codec_context.width, stream.codec_context.height) > MAX_SIDE:
                 raise VideoError(f"{path.name} has pictures over the limit of {MAX_SIDE} pixels a side.")
             self._decoder, self._tick = stream.codec_context, float(stream.time_base)
             self._decoder.options = {"max_pixels": str(MAX_SIDE**2)}
             # One core is left for typing and for the sound.
-            self._decoder.thread_type, self._decoder.thread_count = (
-                "AUTO",
-                min(4, (os.cpu_count() or 1) - 1) or 1,
-            )
+            self._decoder.thread_type = "AUTO"
+            self._decoder.thread_count = min(4, (os.cpu_count() or 1) - 1) or 1
             self._origin = self._find_origin(streams)
             self.close = opened.pop_all().close
         self._step = 1 / float(stream.guessed_rate or 25)
@@ -99,6 +101,10 @@ class Video:
         start, frame = self._frames[0]
         over = len(self._frames) == 1 and at > start + self._step + _HOLD
         return None if over or at < start - _HOLD else frame
+
+    def reached(self) -> tuple[float, av.VideoFrame] | None:
+        """How far an `advance` that ran out of time has got."""
+        return self._frames[0] if self._frames else None
 
     def pixels(self, frame: av.VideoFrame, width: int, height: int) -> np.ndarray:
         """Rows of blue, green, red and alpha: upright, in true proportions, and as large as fits."""

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import av
 import numpy as np
 
 from .video import NoPicture, Video, VideoError
@@ -12,6 +13,7 @@ from .video import NoPicture, Video, VideoError
 SLICE_SECONDS = 0.04
 """How long decoding goes on before it looks for a newer wish."""
 LATE_SECONDS = 0.25
+CATCHING_UP = "Catching up…"
 
 
 class Wish(NamedTuple):
@@ -38,6 +40,7 @@ class Follower:
         self._video: Video | None = None
         self._refused: dict[Path, VideoError] = {}
         self._scaled: tuple[object, int, int] | None = None
+        self._late_at = 0.0
         self._closed = False
         self._wake = threading.Event()
         threading.Thread(target=self._run, name="video", daemon=True).start()
@@ -52,11 +55,13 @@ class Follower:
 
     def _run(self) -> None:
         while self._wake.wait() and not self._closed:
-            late = time.monotonic() + LATE_SECONDS
+            self._late_at = time.monotonic() + LATE_SECONDS
             self._wake.clear()
             while not self._closed and (wish := self._wish) and not self._serve(wish):
-                if time.monotonic() > late and not self.sight.message:
-                    self.sight = self.sight._replace(message="Catching up…")
+                if time.monotonic() > self._late_at:
+                    self.sight = self.sight._replace(
+                        message=CATCHING_UP, path=self._video and self._video.path
+                    )
             if self._closed:
                 break
         self._put_away()
@@ -67,9 +72,8 @@ class Follower:
             if path not in self._refused:
                 try:
                     return self._show(path, seconds, wish)
-                except (
-                    Exception
-                ) as error:  # If this thread died, the picture would freeze with no reason given.
+                except Exception as error:
+                    # If this thread died, the picture would freeze with no reason given.
                     known = isinstance(error, VideoError)
                     message = str(error) if known else f"{path.name} cannot be shown: {error}"
                     self._refused[path] = (type(error) if known else VideoError)(message)
@@ -88,15 +92,28 @@ class Follower:
             self._put_away()
             self._video = video
         if not video.advance(seconds, SLICE_SECONDS):
+            self._show_on_the_way(video, seconds, wish)
             return False
         if (frame := video.frame(seconds)) is None:
             self.sight = Sight(None, f"{path.name} has no picture at this time.", path, wish)
             return True
+        self.sight = Sight(self._pixels(video, frame, wish), "", path, wish)
+        return True
+
+    def _show_on_the_way(self, video: Video, seconds: float, wish: Wish) -> None:
+        """A decoder that runs just behind playback never arrives, and the picture must move all the same."""
+        if reached := video.reached():
+            if near := abs(seconds - reached[0]) <= LATE_SECONDS:
+                self._late_at = time.monotonic() + LATE_SECONDS
+            if near or self.sight.message == CATCHING_UP:
+                pixels = self._pixels(video, reached[1], wish)
+                self.sight = Sight(pixels, "" if near else CATCHING_UP, video.path)
+
+    def _pixels(self, video: Video, frame: av.VideoFrame, wish: Wish) -> np.ndarray:
         pixels, scaled = self.sight.pixels, (frame, wish.width, wish.height)
         if pixels is None or scaled != self._scaled:
             pixels, self._scaled = video.pixels(*scaled), scaled
-        self.sight = Sight(pixels, "", path, wish)
-        return True
+        return pixels
 
     def _put_away(self) -> None:
         if self._video:

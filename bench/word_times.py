@@ -8,6 +8,7 @@ import random
 import time
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import soundfile
@@ -31,7 +32,8 @@ def timed(clips: list[Clip]) -> list[Segment]:
     numbers = {path: number for number, path in enumerate(dict.fromkeys(path for path, _ in clips))}
     channels = [Channel(number, path.stem, path=str(path)) for path, number in numbers.items()]
     transcript = Transcript([replace(s, channel=numbers[path]) for path, s in clips], channels=channels)
-    with closing(Recording(channels)) as recording:
+    with TemporaryDirectory() as cache, closing(Recording(Path(cache))) as recording:
+        recording.set_channels(channels)
         result = run(Job(transcript, recording, PROFILE, Path(), no_progress), Settings())
     by_id = {segment.id: segment for segment in result.data["timed"]}
     return [by_id.get(segment.id, segment) for _, segment in clips]
@@ -67,9 +69,7 @@ def telling(name: str, clips: list[Clip]) -> None:
     speed = sum(s.end - s.start for s in right) / SECOND / (time.process_time() - began)
     estimated = sum(any(word.confidence == ESTIMATE for word in s.words) for s in right)
     untimed = sum(len(s.words) < len(spoken(PROFILE, s.text)) for s in right)
-    print(
-        f"{name}: {len(right)} segments, {untimed} untimed, {estimated} with estimates, {speed:.0f}x real time"
-    )
+    print(f"{name}: {len(right)} segments, {untimed} untimed, {estimated} estimated, {speed:.0f}x real time")
     # Another segment's text of about the same length, so that its length does not give it away.
     chance, swapped = random.Random(0), []
     for path, segment in clips:

@@ -1,7 +1,8 @@
 """Word times: which words want them, how an aligner's join a transcript, and what is done with them.
 
 `Word.confidence` tells where a time came from: None for a person or a file, `ESTIMATE` for a share of the
-time between its neighbours, and otherwise how well the word fits the sound.
+time between its neighbours, and otherwise how well the word fits the sound. In a draft it is the
+recogniser's, which marks doubtful words, and timing leaves it alone.
 """
 
 import re
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from .drafts import doubts, is_draft
 from .edit import Edit
 from .intervals import Span
 from .markup import Part, tokenize
@@ -67,7 +69,8 @@ def fit(segment: Segment) -> float | None:
 
 
 def fits_badly(segment: Segment) -> bool:
-    return (score := fit(segment)) is not None and score < POOR
+    """Never a draft, whose confidences say something else, and which has yet to be heard anyway."""
+    return not is_draft(segment) and (score := fit(segment)) is not None and score < POOR
 
 
 def has_speech(segment: Segment) -> bool:
@@ -75,10 +78,14 @@ def has_speech(segment: Segment) -> bool:
 
 
 def wants_times(profile: Profile, segment: Segment) -> bool:
-    """Whether a word has no time inside the segment, or the last attempt went badly."""
+    """Unless a person or a file placed every word. A machine's times may be rough, or for older text."""
     if not has_speech(segment) or segment.end <= segment.start:
         return False
-    return fits_badly(segment) or not spoken(profile, segment.text).keys() <= _inside(segment).keys()
+    return not spoken(profile, segment.text).keys() <= _settled(segment).keys()
+
+
+def _settled(segment: Segment) -> dict[int, Word]:
+    return {n: word for n, word in _inside(segment).items() if word.confidence is None}
 
 
 def _inside(segment: Segment) -> dict[int, Word]:
@@ -88,9 +95,16 @@ def _inside(segment: Segment) -> dict[int, Word]:
 def with_times(profile: Profile, segment: Segment, found: Mapping[int, Word], afresh: bool) -> Segment:
     """Times every spoken word. Those placed by a person or a file stay, unless it is done `afresh`."""
     tokens, heard = segment.text.split(), spoken(profile, segment.text)
-    fixed = {} if afresh else {n: w for n, w in _inside(segment).items() if w.confidence is None}
-    words = dict(fixed)
-    for run, (low, high) in _untimed(heard, fixed, segment.span):
+    words = {} if afresh else _settled(segment)
+    measured = {n: word for n, word in _inside(segment).items() if word.confidence != ESTIMATE}
+    if not afresh and (fit(replace(segment, words=tuple(found.values()))) or 0) < POOR:
+        # A bad fit, as in another language, is no reason to replace the times that a recogniser gave.
+        words |= {
+            n: replace(word, confidence=found[n].confidence) if n in found else word
+            for n, word in measured.items()
+            if n not in words
+        }
+    for run, (low, high) in _untimed(heard, words, segment.span):
         for place in run:
             if (word := found.get(place)) and max(word.start, low) < min(word.end, high):
                 words[place] = replace(word, start=max(word.start, low), end=min(word.end, high))
@@ -99,6 +113,10 @@ def with_times(profile: Profile, segment: Segment, found: Mapping[int, Word], af
         shares = [0, *accumulate(sum(len(said) + 2 for said in heard[place]) for place in run)]
         edges = [low + (high - low) * share // shares[-1] for share in shares]
         words |= {n: Word(tokens[n], edges[at], edges[at + 1], ESTIMATE) for at, n in enumerate(run)}
+    if is_draft(segment):
+        for n, old in timed_words(segment).items():
+            if n in words:
+                words[n] = replace(words[n], confidence=old.confidence)
     return replace(segment, words=tuple(words[place] for place in sorted(words)))
 
 
@@ -114,15 +132,18 @@ def _untimed(wanted: Iterable[int], words: Mapping[int, Word], span: Span) -> li
     return runs
 
 
+def basis(segment: Segment) -> tuple[object, ...]:
+    """All of a segment that its new times depend on."""
+    return segment.text, segment.span, segment.channel, segment.words, is_draft(segment)
+
+
 def timing(transcript: Transcript, before: Iterable[Segment], after: Iterable[Segment]) -> Edit:
     """Gives segments the times of `after`, if their text, sound and times are still those of `before`."""
     times = {segment.id: segment.words for segment in after}
     same = [
         now
         for old in before
-        if old.id in times
-        and (now := transcript.by_id.get(old.id))
-        and (now.text, now.span, now.channel, now.words) == (old.text, old.span, old.channel, old.words)
+        if old.id in times and (now := transcript.by_id.get(old.id)) and basis(now) == basis(old)
     ]
     return Edit.between(same, [replace(segment, words=times[segment.id]) for segment in same])
 
@@ -176,15 +197,20 @@ def move_word_edge(segment: Segment, place: int, edge: Edge, time: Time) -> Segm
         return segment
     time = max(low, min(time, high))
     if left is not None and moves_left:
-        words[left] = replace(words[left], end=time, confidence=None)
+        words[left] = replace(_by_hand(segment, words[left]), end=time)
     if right is not None and moves_right:
-        words[right] = replace(words[right], start=time, confidence=None)
+        words[right] = replace(_by_hand(segment, words[right]), start=time)
     return replace(segment, words=tuple(words[n] for n in order))
+
+
+def _by_hand(segment: Segment, word: Word) -> Word:
+    doubtful = any(doubt.word == word for doubt in doubts(segment))
+    return word if doubtful else replace(word, confidence=None)
 
 
 def nearest_edge(segment: Segment, time: Time) -> tuple[int, Edge, Time] | None:
     """The word's position, its edge, and when that is."""
     edges: list[tuple[int, Edge, Time]] = []
     for place, word in timed_words(segment).items():
-        edges += [(place, "start", word.start), (place, "end", word.end)]
+        edges.extend([(place, "start", word.start), (place, "end", word.end)])
     return min(edges, key=lambda edge: abs(edge[2] - time), default=None)

@@ -15,6 +15,8 @@ from .view_state import ViewState
 
 # Names that start with "document." are never exported.
 FILE, OFFSET = "document.video", "document.video_offset"
+WHERE = "document.video_path"
+"""The file's full path, for a document that has been saved elsewhere."""
 MAX_OFFSET = 86_400
 """In seconds."""
 
@@ -101,8 +103,8 @@ class VideoPane(QWidget):
             if source := view.recording.source(channel.id):
                 places.setdefault(Path(channel.path), channel.offset / SECOND + now * source.pace + offset)
         if name := view.transcript.value_of(FILE):
-            path = self.locate(name)
-            return ((path, places.get(path, now + offset)),)
+            paths = map(self.locate, filter(None, (name, view.transcript.value_of(WHERE))))
+            return tuple({path: places.get(path, now + offset) for path in paths}.items())
         return tuple(places.items())
 
     def _follow(self) -> None:

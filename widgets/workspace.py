@@ -16,6 +16,7 @@ from .timeline.overview import Overview
 from .timeline.ruler import Ruler
 from .transcript.text_editor import TextEditor
 from .transcript.transcript_view import TranscriptView
+from .transcript.word_clicks import WordClicks
 from .video_pane import VideoPane
 from .view_state import ViewState
 
@@ -43,6 +44,7 @@ class Workspace(QSplitter):
         self.overview = Overview(view, self._coverage, self.lanes)
         self.transcript = TranscriptView(view)
         self.text = self.transcript.editor
+        WordClicks(self.transcript)
         self.find_bar = FindBar()
         self.speakers = SpeakerPanel(view)
         self.advice = Advice()

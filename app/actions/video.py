@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QFileDialog
 from ...core.edit import Edit
 from ...core.model import Property
 from ...widgets.dialogs.form import Form
-from ...widgets.video_pane import FILE, MAX_OFFSET, OFFSET, offset_of
+from ...widgets.video_pane import FILE, MAX_OFFSET, OFFSET, WHERE, offset_of
 from ..commands import Menu
 from ..editor import Editor
 
@@ -43,16 +43,18 @@ def choose_video(editor: Editor) -> None:
     editor.check_writable()
     folder = editor.document.path.parent
     if name := QFileDialog.getOpenFileName(editor.window, "Choose a video file", str(folder))[0]:
+        facts = {WHERE: name}
         with suppress(ValueError):  # On another Windows drive.
             name = Path(os.path.relpath(name, folder)).as_posix()
         # An offset belongs to one video, which may only have moved.
-        same = Path(name).name == Path(editor.transcript.value_of(FILE)).name
-        _remember(editor, "choose video", {FILE: name} if same else {FILE: name, OFFSET: ""})
+        if Path(name).name != Path(editor.transcript.value_of(FILE)).name:
+            facts[OFFSET] = ""
+        _remember(editor, "choose video", facts | {FILE: name})
 
 
 @menu.command("Use the channel's own video")
 def own_video(editor: Editor) -> None:
-    _remember(editor, "choose video", {FILE: "", OFFSET: ""})
+    _remember(editor, "choose video", {FILE: "", WHERE: "", OFFSET: ""})
 
 
 @menu.command("Video offset…")

@@ -1,6 +1,7 @@
 """Commands that find, use and correct word times."""
 
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -16,7 +17,9 @@ from ..engines import EngineProcess
 from ..listening import Answer, Task
 
 UNTIMED = "This segment has no word times. Choose Detect ▸ Find word times."
-menu = Menu("Detect", first_group=40)
+menu = Menu("Detect", first_group=47)
+_done: WeakKeyDictionary[Editor, dict[int, object]] = WeakKeyDictionary()
+"""How each segment stood once it was timed, so that a second run takes only those that have changed."""
 
 
 def _start(editor: Editor, segments: list[Segment], afresh: bool) -> None:
@@ -25,9 +28,15 @@ def _start(editor: Editor, segments: list[Segment], afresh: bool) -> None:
     typed = list(filter(word_timing.has_speech, segments))
     if not typed:
         raise EditError("There is no text to time. Type some first.")
-    before = [segment for segment in typed if editor.view.recording.available(segment.channel)]
-    if not before:
+    heard = [segment for segment in typed if editor.view.recording.available(segment.channel)]
+    if not heard:
         raise EditError("There is no audio for this text. Choose File ▸ Add audio.")
+    channels, known = dict(transcript.channels), _done.setdefault(editor, {})
+
+    def state(segment: Segment) -> object:
+        return word_timing.basis(segment), channels[segment.channel]
+
+    before = [segment for segment in heard if afresh or known.get(segment.id) != state(segment)]
     items = [*(item for item in transcript.items() if not isinstance(item, Segment)), *before]
 
     def work(progress: Progress) -> list[Segment]:
@@ -38,10 +47,11 @@ def _start(editor: Editor, segments: list[Segment], afresh: bool) -> None:
     def done(timed: list[Segment]) -> None:
         editor.do("word times", word_timing.timing(transcript, before, timed))
         kept = [s for s in timed if (now := transcript.by_id.get(s.id)) and now.words == s.words]
+        known.update((segment.id, state(segment)) for segment in kept)
         news = word_timing.summary(kept) if timed else "Every word has its time already."
         if changed := len(timed) - len(kept):
             news += f" Changed meanwhile, and left alone: {changed:,}."
-        if unheard := len(typed) - len(before):
+        if unheard := len(typed) - len(heard):
             news += f" Left out for want of audio: {unheard:,}."
         poor = any(map(word_timing.fits_badly, kept))
         offers = {"Hear them": partial(window.run, "review_poor_fits")} if poor else {}
@@ -90,8 +100,9 @@ def review_poor_fits(editor: Editor) -> None:
             "Text that fits badly",
             "Worst first. Are the words, the edges and the microphone right? Correct them in place.",
             [Entry.of(segment) for segment in poor],
-            Answer("Right now"),
+            Answer("Done with this one"),
             typing=True,
+            summary=lambda _: "Detect ▸ Find word times weighs your corrections.",
             nothing="No text fits its sound badly." if timed else "Choose Detect ▸ Find word times first.",
         )
     )

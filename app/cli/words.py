@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a transcript, and its audio")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="the file to write")
     parser.add_argument("--to", metavar="NAME", help="the format to write, whatever the suffix")
-    parser.add_argument("--afresh", action="store_true", help="also replace the times that words have")
+    parser.add_argument("--afresh", action="store_true", help="also replace times from a person or a file")
     add_profile_option(parser)
     add_output_options(parser)
 

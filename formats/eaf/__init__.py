@@ -3,6 +3,7 @@
 from ...core.time import MILLISECOND
 from ...core.transcript import Transcript
 from ..base import Format, Match
+from ..shared.estimates import estimated_words
 from ..shared.xml import root_tag
 from ..source import Source
 from ..tiered.reading import read_segments
@@ -29,5 +30,6 @@ FORMAT = Format(
     recognise=lambda source: Match.CERTAIN if root_tag(source) == ROOT else Match.NO,
     parse=parse,
     write=write,
+    caveats=estimated_words,
     tiers=lambda source: listed(read_tiers(read_document(source))),
 )

@@ -3,6 +3,7 @@
 from ...core.model import Channel
 from ...core.transcript import Transcript
 from ..base import Format, Match
+from ..shared.estimates import estimated_words
 from ..source import Source
 from ..tiered.reading import read_segments
 from ..tiered.roles import listed
@@ -27,5 +28,6 @@ FORMAT = Format(
     recognise=recognise,
     parse=parse,
     write=write,
+    caveats=estimated_words,
     tiers=lambda source: listed(read_tiers(source)),
 )

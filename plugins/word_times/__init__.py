@@ -6,7 +6,7 @@ from .aligner import LONGEST, Aligner
 
 class Settings(Parameters):
     afresh: Annotated[
-        bool, Meta(title="Start afresh", description="Also replace good times, and those placed by hand.")
+        bool, Meta(title="Start afresh", description="Also replace times from a person or a file.")
     ] = False
 
 

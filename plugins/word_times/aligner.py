@@ -19,7 +19,7 @@ _BEAMS = ((1e-100, LONGEST), (1e-300, LONGEST // 5))
 _UNSPELT = "_noise"
 _LONGEST_WORD = 40
 _EVEN_SCORE, _SCORE_SPREAD = -42.0, 6.0
-"""The acoustic score for each frame at which a word is as likely wrong as right, and how soft that edge is."""
+"""A frame's acoustic score at which a word is as likely wrong as right, and how soft that edge is."""
 
 
 class Heard(NamedTuple):
@@ -86,7 +86,9 @@ class Aligner:
             if len(found) < len(wanted) and re.sub(r"\(\d+\)$", "", part.word) == wanted[len(found)]:
                 frames = part.end_frame + 1 - part.start_frame
                 score = decoder.logmath.log(part.ascore) / frames
-                found.append(Heard(part.start_frame * FRAME, (part.end_frame + 1) * FRAME, _fit(score)))
+                # A noise has no right way to sound, so it counts neither for the text nor against it.
+                fit = word_timing.POOR if wanted[len(found)] == _UNSPELT else _fit(score)
+                found.append(Heard(part.start_frame * FRAME, (part.end_frame + 1) * FRAME, fit))
         return found
 
 

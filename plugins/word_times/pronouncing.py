@@ -10,7 +10,7 @@ _SPELLINGS = (
     "a:AE,b:B,c:K,d:D,e:EH,f:F,g:G,h:HH,i:IH,j:JH,k:K,l:L,m:M,n:N,o:AA,p:P,q:K,r:R,s:S,t:T,u:AH,v:V,w:W,"
     "x:K S,y:IY,z:Z"
 )
-_SOUNDS = dict(pair.split(":") for pair in _SPELLINGS.split(","))
+_SOUNDS = dict[str, str](re.findall("([a-z]+):([A-Z ]+)", _SPELLINGS))
 _SPELLING = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "

@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 from PyQt6.QtWidgets import QFileDialog
@@ -121,6 +122,18 @@ def test_slow_decoding_is_shown_and_only_the_latest_time_is_served(filmed, monke
     assert len(served) <= 2
 
 
+@pytest.mark.parametrize(("behind", "message"), [(0.2, ""), (1, "Catching up…")])
+def test_a_decoder_that_never_quite_arrives_still_moves_the_picture(filmed, monkeypatch, behind, message):
+    pane, advance = filmed.space.video, Video.advance
+    sight(filmed)
+    monkeypatch.setattr(
+        Video, "advance", lambda video, to, _: advance(video, to - behind) and time.sleep(0.01)
+    )
+    filmed.view.point(from_seconds(5))
+    filmed.qtbot.waitUntil(lambda: number_in(pane.sight.pixels) == round((5 - behind) * FPS))
+    assert pane.sight.message == message
+
+
 def test_it_says_what_is_wrong_and_looks_again_when_reopened(filmed, tmp_path, choose):
     app = filmed
     app.window.run("show_video")
@@ -134,3 +147,8 @@ def test_it_says_what_is_wrong_and_looks_again_when_reopened(filmed, tmp_path, c
     assert sight(app) == FPS
     choose(app, tmp_path / "mic1.wav")
     assert sight(app) == "mic1.wav has no picture."
+
+
+def test_a_document_that_is_put_elsewhere_still_finds_its_video(filmed, tmp_path):
+    filmed.space.video.locate = lambda name: tmp_path / "elsewhere" / name
+    assert sight(filmed, 3) == 75

@@ -3,7 +3,8 @@ from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 from support.driver import said
 
-from turnscribe.core.model import Word
+from turnscribe.core.edit import Edit
+from turnscribe.core.model import Word, replace
 
 S = 1_000_000
 WORDS = (Word("one", 2 * S, 4 * S, 0.9), Word("two", 4 * S, 6 * S, 0.9), Word("three", 8 * S, 9 * S, 0.9))
@@ -88,3 +89,23 @@ def test_times_survive_typing_other_words(app):
     app.press("Home")
     app.type("well ")
     assert app.view.current.words == WORDS
+
+
+def test_a_plain_click_plays_from_a_word_but_not_from_beyond_the_text(app, qtbot):
+    box, transport, left = app.space.text, app.editor.transport, Qt.MouseButton.LeftButton
+    transport.stop()
+    QTest.mouseClick(box.viewport(), left, pos=QPoint(box.width() - 20, 8))
+    assert not transport.playing
+    QTest.mouseClick(box.viewport(), left, pos=QPoint(box.fontMetrics().horizontalAdvance("one two th"), 8))
+    assert transport.playing and 8 * S <= transport.now < 9 * S
+    point = box.pos() + QPoint(box.fontMetrics().horizontalAdvance("one t"), 8)
+    app.view.choose(None)
+    QTest.mouseClick(app.space.transcript.canvas, left, pos=point)
+    qtbot.waitUntil(lambda: 4 * S <= transport.now < 5 * S)
+
+
+def test_a_draft_looks_different_in_its_lane(app):
+    app.view.choose(None)
+    (segment,), typed = app.transcript.segments, app.space.lanes.canvas.grab().toImage()
+    app.transcript.apply(Edit.between([segment], [replace(segment, draft="whisper")]))
+    assert app.space.lanes.canvas.grab().toImage() != typed

@@ -69,3 +69,23 @@ def test_moved_edges_keep_words_in_order_and_inside(moves):
     edges = [0, *(edge for word in segment.words for edge in (word.start, word.end)), 9 * S]
     assert all(a <= b for a, b in pairwise(edges))
     assert all(word.start < word.end for word in segment.words)
+
+
+LATER = {n: Word(w.text, w.start + 5, w.end + 5, 0.7) for n, w in enumerate(THREE.words)}
+
+
+def test_a_draft_gets_better_times_and_keeps_its_mark_and_doubts():
+    draft = replace(THREE, draft="whisper", words=tuple(replace(w, confidence=0.2) for w in THREE.words))
+    assert timing.wants_times(CTR, draft) and not timing.fits_badly(draft)
+    for afresh in (False, True):
+        timed = timing.with_times(CTR, draft, LATER, afresh)
+        (after,) = timing.timing(Transcript([draft]), [draft], [timed]).added
+        assert after == replace(draft, words=tuple(replace(w, confidence=0.2) for w in LATER.values()))
+    assert {word.confidence for word in timing.move_word_edge(draft, 0, "end", 3 * S // 2).words} == {0.2}
+
+
+def test_a_failed_or_bad_alignment_does_not_replace_measured_times():
+    assert timing.with_times(CTR, THREE, {}, afresh=False) == THREE
+    poor = {n: replace(word, confidence=0.1) for n, word in LATER.items()}
+    timed = timing.with_times(CTR, THREE, poor, afresh=False)
+    assert timed.words == tuple(replace(word, confidence=0.1) for word in THREE.words)

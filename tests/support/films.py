@@ -14,9 +14,12 @@ def write_film(
     """Each frame has its number in stripes, over a red band. A click is at `click` on the file's clock."""
     with av.open(str(path), "w") as container:
         video = container.add_stream(codec, FPS, width=16 * BITS, height=96)
-        video.options = {"g": str(gop), "keyint_min": str(gop), "bf": "2", "sc_threshold": "1000000000"}
+        options = {"g": str(gop), "keyint_min": str(gop), "bf": "2"}
         if codec == "libx264":
-            video.options |= {"sc_threshold": "0", "b_strategy": "0", "preset": "superfast"}
+            options |= {"sc_threshold": "0", "b_strategy": "0", "preset": "superfast"}
+        elif codec != "libvpx":
+            options["sc_threshold"] = "1000000000"
+        video.codec_context.options = options
         if "aspect" in more:
             video.codec_context.sample_aspect_ratio = more["aspect"]
         if "rotation" in more:

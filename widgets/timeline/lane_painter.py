@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from PyQt6.QtCore import QRect, QRectF, Qt
-from PyQt6.QtGui import QImage, QPainter, QTextOption
+from PyQt6.QtGui import QFont, QImage, QPainter, QTextOption
 
 from ...core.bidi import Shown
+from ...core.drafts import is_draft
 from ...core.model import Kind, Segment
 from ..theme import colours, tint, translucent
 from ..transcript.text_layout import text_option
@@ -30,6 +31,26 @@ def _caption(text: str) -> tuple[str, QTextOption]:
     option.setAlignment(option.alignment() | Qt.AlignmentFlag.AlignVCenter)
     option.setWrapMode(QTextOption.WrapMode.NoWrap)
     return shown.text, option
+
+
+def _paint_text(painter: QPainter, segment: Segment, axis: Axis, box: QRect, selected: bool) -> None:
+    """A machine's draft is slanted and faint."""
+    theme, draft, upright = colours(), is_draft(segment), painter.font()
+    ink = theme.base if selected else theme.faint if draft else theme.text
+    if draft:
+        slanted = QFont(upright)
+        slanted.setItalic(True)
+        painter.setFont(slanted)
+    room = box.intersected(QRect(HEADER_WIDTH, box.top(), axis.pixels, box.height())).adjusted(4, 0, -4, 0)
+    if shows_words(segment, axis):
+        paint_words(painter, segment, axis, box, ink)
+    elif room.width() > 24:
+        text, option = _caption(segment.text)
+        painter.setPen(ink)
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(QRectF(room), text, option)
+    if draft:
+        painter.setFont(upright)
 
 
 class LanePainter:
@@ -131,17 +152,10 @@ class LanePainter:
             box = QRect(left, lane.top + 2, width, lane.height - 5)
             painter.fillRect(box, colour)
             if width > 2 and not selected:
-                painter.fillRect(box.adjusted(1, 1, -1, -1), tint(colour, 0.25 if segment.text else 0.06))
-            room = box.intersected(QRect(HEADER_WIDTH, box.top(), axis.pixels, box.height())).adjusted(
-                4, 0, -4, 0
-            )
-            if shows_words(segment, axis):
-                paint_words(painter, segment, axis, box, theme.base if selected else theme.text)
-            elif segment.text and room.width() > 24:
-                text, option = _caption(segment.text)
-                painter.setPen(theme.base if selected else theme.text)
-                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
-                painter.drawText(QRectF(room), text, option)
+                typed = segment.text and not segment.draft
+                painter.fillRect(box.adjusted(1, 1, -1, -1), tint(colour, 0.25 if typed else 0.06))
+            if segment.text and width > 24:
+                _paint_text(painter, segment, axis, box, selected)
 
     def _paint_cursors(self, painter: QPainter, axis: Axis, area: QRect) -> None:
         view, theme = self.view, colours()

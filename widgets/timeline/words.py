@@ -8,6 +8,7 @@ from PyQt6.QtGui import QColor, QPainter
 from ...core.model import Segment
 from ...core.segmenting import Edge
 from ...core.word_timing import ESTIMATE, nearest_edge
+from ..theme import colours, translucent
 from .axis import HEADER_WIDTH, Axis
 
 NARROWEST_WORD = 30
@@ -30,7 +31,13 @@ def shows_words(segment: Segment, axis: Axis) -> bool:
 
 
 def paint_words(painter: QPainter, segment: Segment, axis: Axis, box: QRect, ink: QColor) -> None:
-    """An estimate's edges are only stubs."""
+    """An estimate's edges are only stubs. Time with no word is washed out, so as not to look like one."""
+    edges = [segment.start, *(edge for word in segment.words for edge in (word.start, word.end)), segment.end]
+    wash = translucent(colours().base, 150)
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        left, right = max(axis.x(start), box.left()) + 1, min(axis.x(end), box.right())
+        if left < right:
+            painter.fillRect(left, box.top() + 1, right - left, box.height() - 2, wash)
     painter.setPen(ink)
     for word in segment.words:
         left, right = max(axis.x(word.start), box.left()), min(axis.x(word.end), box.right())

@@ -60,7 +60,7 @@ def test_other_programs_read_the_times(data, tmp_path):
     for suffix in ("ctm", "TextGrid", "eaf"):
         assert main(["convert", timed, str(tmp_path / f"out.{suffix}")]) == 0
     starts = [word.start / 1e6 for word in read_transcript(tmp_path / "out.scribe")[1].segments[0].words]
-    rows = [line.split() for line in (tmp_path / "out.ctm").read_text().splitlines()]
+    rows = [line.split() for line in (tmp_path / "out.ctm").read_text().splitlines() if line[0] != ";"]
     assert [(row[4], float(row[2])) for row in rows] == list(
         zip(["Mary", "rolled", "the", "barrel"], starts, strict=True)
     )
@@ -78,10 +78,20 @@ def test_no_text_and_no_audio_are_refused(tmp_path, capsys):
     assert (
         main(["words", document(tmp_path, tmp_path / "gone.wav", "hi"), "-o", str(tmp_path / "out.ctm")]) == 2
     )
-    assert "no audio" in capsys.readouterr().err
+    assert "gone.wav is missing" in capsys.readouterr().err
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pocketsphinx", None)
     with pytest.raises(TurnscribeError, match=r"pip install \"\.\[drafts\]\""):
         Aligner()
+
+
+@pytest.mark.parametrize("suffix", ["ctm", "TextGrid", "eaf"])
+def test_exports_hide_redacted_words_and_own_up_to_estimates(tmp_path, capsys, suffix):
+    soundfile.write(tmp_path / "b.wav", np.zeros(32000), 16000)
+    source = document(tmp_path, tmp_path / "b.wav", "ask <redact>Quentin Zabriskie</redact> today")
+    assert main(["words", source, "-o", str(out := tmp_path / f"out.{suffix}")]) == 0
+    written = out.read_text()
+    assert "today" in written and "Quentin" not in written and "Zabriskie" not in written
+    assert suffix == "ctm" or "are estimates" in capsys.readouterr().err
