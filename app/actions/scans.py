@@ -7,7 +7,7 @@ from ...core import segmenting
 from ...core.errors import EditError
 from ...core.listening import Entry
 from ...core.markup import Part, tokenize
-from ...core.model import Kind, Segment
+from ...core.model import Kind, Segment, Speaker
 from ...core.profile import Meaning, Profile
 from ...core.progress import Progress
 from ...widgets.dialogs.form import Form
@@ -43,6 +43,21 @@ def verify_speaker(editor: Editor) -> None:
     if 0 < size < len(segments):
         segments = [segments[index] for index in sorted(random.sample(range(len(segments)), size))]
 
+    editor.listening.start(
+        Task(
+            "Speaker verification",
+            f"Is this {name}? If not, press the number of who it is.",
+            [Entry.of(segment) for segment in segments],
+            Answer("Right"),
+            speaker_answers(editor),
+        )
+    )
+
+
+def speaker_answers(editor: Editor, likely: Speaker | None = None) -> list[Answer | None]:
+    """A digit for each speaker. Where the digits run out, the `likely` one borrows 8."""
+    transcript = editor.transcript
+
     def give(to: str | None, _: Entry) -> bool:
         if to := to or ask_who(editor, "Give to a speaker"):
             if to not in transcript.speakers:
@@ -51,17 +66,11 @@ def verify_speaker(editor: Editor) -> None:
         return bool(to)
 
     answers = {s.number: Answer(s.name, partial(give, s.name)) for s in transcript.ordered_speakers()}
-    if max(answers) > 9:
+    if max(answers, default=0) > 9:
+        if likely and likely.number > 8:
+            answers[8] = answers[likely.number]
         answers[9] = Answer("Another speaker…", partial(give, None))
-    editor.listening.start(
-        Task(
-            "Speaker verification",
-            f"Is this {name}? If not, press the number of who it is.",
-            [Entry.of(segment) for segment in segments],
-            Answer("Right"),
-            [answers.get(number) for number in range(1, 10)],
-        )
-    )
+    return [answers.get(number) for number in range(1, 10)]
 
 
 def _uncertain(profile: Profile, segment: Segment) -> list[tuple[int, int]]:

@@ -1,35 +1,38 @@
-"""`turnscribe speakers find`, `verify` and `shared`."""
+"""`turnscribe speakers find`, `verify`, `shared` and `install`."""
 
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from pathlib import Path
 
-from ...audio.files import is_audio
 from ...core.errors import TurnscribeError
+from ...core.proposal import Result
 from ...core.time import clock, from_seconds
+from ...core.transcript import Transcript
 from ...storage import profiles
 from ...storage.session import load_session
 from ..bare_audio import run_on
 from ..engines import EngineProcess
-from .files import meter
-from .run import run_engine
+from ..speaker_turns import joining_turns
+from .files import meter, output_format, write_transcript
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     tasks = parser.add_subparsers(dest="task", required=True, metavar="TASK")
     find = tasks.add_parser("find", help="propose who speaks when on one channel, overlap included")
     add = find.add_argument
-    add("audio", type=Path, metavar="AUDIO")
-    add("-o", "--output", required=True, metavar="OUT", help="a transcript to write")
+    add("files", nargs="+", type=Path, metavar="FILE", help="audio, and at most one transcript")
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help="a transcript to write")
     add("--to", metavar="NAME", help="the format to write, whatever the suffix")
-    add("--channel", type=int, metavar="N", help="counted from 1 (default 1)")
+    add("--channel", type=int, metavar="N", help="counted from 1, if there are several")
     add("--count", type=int, metavar="N", help="how many people speak, if you know")
     add("--force", action="store_true", help="replace the output if it exists")
     verify = tasks.add_parser("verify", help="rank segments that do not sound like their speaker")
     verify.add_argument("files", nargs="+", type=Path, metavar="FILE", help="audio, and one transcript")
     shared = tasks.add_parser("shared", help="list recordings that are likely to share a speaker")
     shared.add_argument("folder", metavar="FOLDER", help="searched with its subfolders")
+    tasks.add_parser("install", help="download the voice model (16 MB), once")
     for task in (find, verify, shared):
         add = task.add_argument
         add("--model", metavar="PATH", help="an ONNX voice model, or Resemblyzer's wheel")
@@ -40,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    return {"find": _find, "verify": _verify, "shared": _shared}[args.task](args)
+    return {"find": _find, "verify": _verify, "shared": _shared, "install": _install}[args.task](args)
 
 
 def _given(args: Namespace, *more: str) -> dict[str, object]:
@@ -48,23 +51,50 @@ def _given(args: Namespace, *more: str) -> dict[str, object]:
     return {name: value for name in names if (value := getattr(args, name, None)) is not None}
 
 
+def _install(args: Namespace) -> int:
+    with meter("downloading the voice model") as progress:
+        print(run_on("speakers", [], _given(args), progress).report, file=sys.stderr)
+    return 0
+
+
+def _run_on_files(args: Namespace, transcript: Transcript, **settings: object) -> Result:
+    profile = profiles.profile_of(transcript, args.files[-1].parent)
+    with meter("comparing voices") as progress, EngineProcess("speakers") as engine:
+        return engine.run(transcript.items(), profile, _given(args, "count") | settings, progress)
+
+
+def _read(paths: list[Path]) -> Transcript:
+    with meter("opening") as progress:
+        transcript, recording = load_session(paths, progress)
+    with closing(recording):
+        if not recording.duration:
+            raise TurnscribeError(f"{paths[0]}: there is no audio to work on")
+    return transcript
+
+
 def _find(args: Namespace) -> int:
-    if args.audio.is_file() and not is_audio(args.audio):
-        raise TurnscribeError(f"{args.audio}: this is not audio")
-    options = _given(args, "output", "to", "channel", "count")
-    words = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
-    words += [f"--{flag}" for flag in ("force", "json") if getattr(args, flag)]
-    return run_engine("speakers", [*words, str(args.audio.absolute())], "turnscribe speakers find")
+    target = output_format(args.output, args.to, args.force)
+    transcript = _read(args.files)
+    channels = transcript.ordered_channels()
+    if args.channel is None and len(channels) > 1:
+        raise TurnscribeError(f"{args.files[0]}: there are {len(channels)} channels; name one with --channel")
+    number = 1 if args.channel is None else args.channel
+    if not 1 <= number <= len(channels):
+        raise TurnscribeError(f"{args.files[0]}: there is no channel {number}")
+    result = _run_on_files(args, transcript, channel=channels[number - 1].id)
+    transcript.apply(joining_turns(transcript, result, transcript.ordered_speakers()))
+    write_transcript(transcript, args.output, target, Path.cwd())
+    print(result.report, file=sys.stderr)
+    if args.json:
+        print(json.dumps({**result.data, "output": str(args.output), "segments": len(transcript.segments)}))
+    return 0
 
 
 def _verify(args: Namespace) -> int:
-    with meter("comparing voices") as progress, EngineProcess("speakers") as engine:
-        transcript, recording = load_session(args.files, progress)
-        recording.close()
-        if not transcript.segments:
-            raise TurnscribeError(f"{args.files[-1]}: no segments; give the audio and then its transcript")
-        profile = profiles.profile_of(transcript, args.files[-1].parent)
-        result = engine.run(transcript.items(), profile, _given(args), progress)
+    transcript = _read(args.files)
+    if not transcript.segments:
+        raise TurnscribeError(f"{args.files[-1]}: no segments; give the audio and then its transcript")
+    result = _run_on_files(args, transcript)
     rows = [{key: value for key, value in row.items() if key != "id"} for row in result.data["segments"]]
     print(result.report, file=sys.stderr)
     if args.json:

@@ -6,7 +6,7 @@ from typing import Literal
 from .. import api
 from ..api import Annotated, Engine, Job, Meta, Result, TurnscribeError
 from ..sad import neural
-from . import encoder, sharing, turns, verifying
+from . import encoder, sharing, turns, verifying, weights
 
 
 def _about(title: str, description: str, format: str) -> Meta:
@@ -15,8 +15,8 @@ def _about(title: str, description: str, format: str) -> Meta:
 
 class Parameters(api.Parameters, kw_only=True):
     task: Annotated[
-        Literal["find", "verify", "shared"],
-        Meta(title="Task", description="Find who speaks when, verify labels, or compare a folder."),
+        Literal["find", "verify", "shared", "install"],
+        Meta(title="Task", description="Find speakers, verify labels, compare a folder, or get the model."),
     ] = "find"
     channel: Annotated[int, _about("Channel", "The channel on which to find speakers.", "channel")] = 0
     count: Annotated[
@@ -43,6 +43,9 @@ class Parameters(api.Parameters, kw_only=True):
 
 
 def run(job: Job, parameters: Parameters) -> Result:
+    if parameters.task == "install":
+        weights.install(job.models, job.progress)
+        return Result(report="The voice model is ready.")
     voices = encoder.load(job.models, parameters.model)
     voices = voices._replace(alike=parameters.alike or voices.alike)
     if parameters.task == "verify":

@@ -19,7 +19,8 @@ _FFT, _PIECE = 400, 160
 """Resemblyzer was trained on spectra of this many samples, and on this many of them at a time."""
 _LEVEL = 10 ** (-26 / 20)
 _THREADS = min(os.cpu_count() or 1, 8)
-A, B = TypeVar("A"), TypeVar("B")
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 class Encoder(NamedTuple):

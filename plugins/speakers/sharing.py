@@ -13,11 +13,13 @@ from ..sad import neural
 from .encoder import Encoder, on_all_cores
 from .voices import identify, speakers_among, voices_in
 
-MOST_FILES, MOST_PAIRS = 20_000, 10_000
+MOST_FILES, MOST_PAIRS, _MOST_MATCHES = 20_000, 10_000, 100
 _WINDOWS, _LENGTH = 30, WINDOW * SECOND // RATE
 """A long channel is sampled by this many windows, evenly spread."""
 _ENOUGH = 150
 """Frames of someone's speech that are worth comparing."""
+_SUFFIXES = {".wav", ".flac", ".sph", ".mp3", ".ogg", ".opus", ".m4a", ".aif", ".aiff", ".mp4"}
+"""Files so named that turn out not to be audio are reported, and not passed over."""
 _STRICTER = 0.05
 """Nearly all pairs are of strangers, so a pair needs this much more likeness."""
 
@@ -27,10 +29,13 @@ def share(job: Job, encoder: Encoder, model: neural.Model, folder: Path) -> Resu
     prints, places, skipped = [], [], []
     for done, path in enumerate(paths):
         name = path.relative_to(folder).as_posix()
+        if name != (legible := name.encode(errors="replace").decode()):
+            skipped.append(f"{legible}: its name is not UTF-8")
+            continue
         try:
             found = list(_speakers(job, encoder, model, path, done / len(paths)))
         except _Unreadable as error:
-            skipped.append(f"{name}: {error}")
+            skipped.append(f"{name}: {error}".replace(f": {path.name} ", " ", 1))
             continue
         if not found:
             skipped.append(f"{name}: too little speech")
@@ -40,9 +45,10 @@ def share(job: Job, encoder: Encoder, model: neural.Model, folder: Path) -> Resu
     for a, (name, *_) in enumerate(places):
         job.progress(1.0)
         likeness = matrix[a:] @ matrix[a]
-        for b in np.argsort(-likeness)[:100].tolist():
+        near = np.flatnonzero(likeness > encoder.alike + _STRICTER)
+        for b in near[np.argsort(-likeness[near])[:_MOST_MATCHES]].tolist():
             pair, score = (name, places[a + b][0]), float(likeness[b])
-            if pair[0] != pair[1] and score > best.get(pair, (encoder.alike + _STRICTER,))[0]:
+            if pair[0] != pair[1] and score > best.get(pair, (0,))[0]:
                 best[pair] = (score, places[a], places[a + b])
     rows = [
         dict(zip(("files", "channels", "starts"), zip(a, b, strict=True), strict=True), score=round(score, 4))
@@ -66,7 +72,8 @@ def _audio_in(job: Job, folder: Path) -> list[Path]:
     paths = []
     for path in folder.rglob("*"):
         job.progress(0.0)
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts) and is_audio(path):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if not hidden and (path.suffix.lower() in _SUFFIXES and not path.is_dir() or is_audio(path)):
             paths.append(path)
         if len(paths) > MOST_FILES:
             raise TurnscribeError(f"{folder} holds more than {MOST_FILES:,} recordings.")

@@ -50,10 +50,18 @@ def find(job: Job, encoder: Encoder, model: neural.Model, channel: int, count: i
         segments=segments,
         speakers=[Speaker(name, channel=channel) for name in names if name not in job.transcript.speakers],
         unused_speakers=_numbered(job.transcript, channel) if segments else [],
-        report=f"Speakers found: {len(names)}. Segments: {len(segments):,}."
-        + (" If the number of speakers is wrong, give it and run again." if names and not count else ""),
+        report=_report(len(names), count, len(segments)),
         data={"speakers": names, "model": encoder.name},
     )
+
+
+def _report(found: int, count: int, segments: int) -> str:
+    if not found:
+        return "No speech was found."
+    report = f"Speakers found: {found}. Segments: {segments:,}."
+    if not count:
+        return f"{report} If the number of speakers is wrong, give it and run again."
+    return report + " The others say too little, or sound too alike to tell apart." * (found < count)
 
 
 def who_speaks(heard: list[list[Voice]], frames: int, alike: float, count: int) -> np.ndarray:
@@ -88,7 +96,10 @@ def _numbered(transcript: Transcript, channel: int) -> list[str]:
 def _names(transcript: Transcript, channel: int, turns: list[list[Span]]) -> list[str]:
     """A voice takes the name that people have given it on this channel, or else a free one."""
     settled = [s for s in transcript.segments if s.channel != channel or s.text or not is_untouched(s)]
-    given = Transcript(s for s in settled if s.channel == channel and s.kind == Kind.SPEECH and s.speaker)
+    # Renaming a speaker is a person's work too, though it leaves the segments untouched.
+    unnamed = set(_numbered(transcript, channel))
+    named = [s for s in transcript.segments if s.speaker not in unnamed or s.text or not is_untouched(s)]
+    given = Transcript(s for s in named if s.channel == channel and s.kind == Kind.SPEECH and s.speaker)
     shared: Counter[tuple[int, str]] = Counter()
     for voice, spans in enumerate(turns):
         for span in spans:
@@ -98,6 +109,6 @@ def _names(transcript: Transcript, channel: int, turns: list[list[Span]]) -> lis
     for (voice, name), time in shared.most_common():
         if time >= SECOND and voice not in names and name not in names.values():
             names[voice] = name
-    taken = {s.speaker for s in settled} | (set(transcript.speakers) - set(_numbered(transcript, channel)))
+    taken = {s.speaker for s in settled} | (set(transcript.speakers) - unnamed)
     free = (f"speaker{n}" for n in range(1, len(taken) + len(turns) + 1) if f"speaker{n}" not in taken)
     return [names.get(voice) or next(free) for voice in range(len(turns))]

@@ -10,13 +10,12 @@ from .encoder import Encoder, on_all_cores, unit
 
 _SHORTEST, _SURE, _LONGEST = 0.3, 3.0, 20
 """Seconds of speech that can be judged at all, that count in full, and that are listened to."""
+_DOUBT = 0.3
+"""How many clear segments the neutral guess at a label's likeness is worth."""
 
 
-def verify(job: Job, encoder: Encoder) -> Result:
-    named = [s for s in job.transcript.segments if s.kind == Kind.SPEECH and s.speaker]
-    segments = [segment for segment in named if job.recording.available(segment.channel)]
-    if not segments:
-        raise TurnscribeError("no speech segment has both a speaker and audio.")
+def prints_of(job: Job, encoder: Encoder, segments: list[Segment]) -> list[tuple[Segment, np.ndarray, float]]:
+    """Those that can be judged, each with its print and the seconds of speech that went into it."""
 
     def sounds() -> Iterator[np.ndarray]:
         for done, segment in enumerate(segments):
@@ -27,7 +26,15 @@ def verify(job: Job, encoder: Encoder) -> Result:
         return encoder.embed(speech) if len(speech) >= _SHORTEST * RATE else None, len(speech) / RATE
 
     measured = zip(segments, on_all_cores(measure, sounds()), strict=True)
-    judged = [(segment, voice, seconds) for segment, (voice, seconds) in measured if voice is not None]
+    return [(segment, voice, seconds) for segment, (voice, seconds) in measured if voice is not None]
+
+
+def verify(job: Job, encoder: Encoder) -> Result:
+    named = [s for s in job.transcript.segments if s.kind == Kind.SPEECH and s.speaker]
+    segments = [segment for segment in named if job.recording.available(segment.channel)]
+    if not segments:
+        raise TurnscribeError("no speech segment has both a speaker and audio.")
+    judged = prints_of(job, encoder, segments)
     if not judged:
         raise TurnscribeError("every segment is too short, silent or overlapped to tell its voice.")
     heard, prints, seconds = zip(*judged, strict=True)
@@ -68,15 +75,16 @@ def suspicion(
         sums = np.zeros((len(names), prints.shape[1]))
         np.add.at(sums, own, weighted)
         likeness = prints @ unit(sums).T
-        # A segment is no evidence for itself. Without any other, its label is neither borne out nor not.
+        # A segment is no evidence for itself. With little other, its label is neither borne out nor not.
         rest = (prints * unit(sums[own] - weighted)).sum(axis=1)
-        labelled = np.where(np.bincount(own)[own] > 1, rest, alike + (1 - alike) / 3)
+        evidence = np.bincount(own, trust)[own] - trust
+        labelled = (evidence * rest + _DOUBT * (alike + (1 - alike) / 3)) / (evidence + _DOUBT)
         likeness[every, own] = -1
         rival = likeness.max(axis=1)
         likely = np.where(rival > labelled, likeness.argmax(axis=1), own)
         # A voice that is nobody's is suspect too, though short speech sounds like nobody anyway.
         scores = (np.maximum(rival, alike * sure) - labelled) * sure
-        trust = sure * np.where(scores > 0, 0.05, 1)
+        trust = sure * np.where(likely != own, 0.05, 1)
     return list(zip(names[likely].tolist(), scores.tolist(), strict=True))
 
 

@@ -51,11 +51,16 @@ def speakers_among(voices: list[Voice], alike: float, count: int = 0) -> np.ndar
     sums, left = prints * weights[:, None], np.ones(len(clear), bool)
     # A few odd prints are a cough or a laugh, and not another person.
     least = min(weights.sum() / 30, 2000)
-    while left.sum() > max(1, count):
+    surely = alike + (1 - alike) / 3
+    while left.sum() > 1:
         a, b = divmod(int(likeness.argmax()), len(clear))
-        if likeness[a, b] < alike and (not count or (weights[left] >= least).sum() == count):
+        found = (weights[left] >= least).sum()
+        if likeness[a, b] < alike and (not count or found == count):
             break
-        if count and (weights[left] >= least).sum() <= count and min(weights[a], weights[b]) >= least:
+        if left.sum() <= count and likeness[a, b] < surely:
+            break
+        # Someone who was counted may hardly speak, and the place must not go to half of another.
+        if found <= count and min(weights[a], weights[b]) >= least and likeness[a, b] < surely:
             break
         likeness[a] = likeness[:, a] = np.average(likeness[[a, b]], axis=0, weights=weights[[a, b]])
         likeness[b] = likeness[:, b] = -np.inf
