@@ -48,12 +48,13 @@ def _start(editor: Editor, segments: list[Segment], afresh: bool) -> None:
         editor.do("word times", word_timing.timing(transcript, before, timed))
         kept = [s for s in timed if (now := transcript.by_id.get(s.id)) and now.words == s.words]
         known.update((segment.id, state(segment)) for segment in kept)
-        news = word_timing.summary(kept) if timed else "Every word has its time already."
+        asked = [now for segment in heard if (now := transcript.by_id.get(segment.id))]
+        news = word_timing.summary(asked)
         if changed := len(timed) - len(kept):
             news += f" Changed meanwhile, and left alone: {changed:,}."
         if unheard := len(typed) - len(heard):
             news += f" Left out for want of audio: {unheard:,}."
-        poor = any(map(word_timing.fits_badly, kept))
+        poor = any(map(word_timing.fits_badly, asked))
         offers = {"Hear them": partial(window.run, "review_poor_fits")} if poor else {}
         window.banners.say(news, offers=offers, topic="word times")
 

@@ -3,8 +3,9 @@ from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 from support.driver import said
 
+from turnscribe.app.engines import EngineProcess
 from turnscribe.core.edit import Edit
-from turnscribe.core.model import Word, replace
+from turnscribe.core.model import Segment, Word, replace
 
 S = 1_000_000
 WORDS = (Word("one", 2 * S, 4 * S, 0.9), Word("two", 4 * S, 6 * S, 0.9), Word("three", 8 * S, 9 * S, 0.9))
@@ -27,6 +28,23 @@ def test_finding_is_one_step_that_spares_typing_and_fills_the_queue(meeting):
     assert {entry.text for entry in app.editor.listening.queue.entries} == {"not a tone", "nor this"}
     app.press("Shift+F5", "Ctrl+Z")
     assert [(s.text, s.words) for s in app.transcript.segments][:2] == [("typed on", ()), ("not a tone", ())]
+
+
+def test_a_second_run_takes_only_what_has_changed(meeting, monkeypatch):
+    pytest.importorskip("pocketsphinx", reason="the drafts extra is not installed")
+    app, run, sent = meeting(said(1, 2, text="typed"), said(3, 4, text="not a tone")), EngineProcess.run, []
+
+    def noting(engine, items, *rest):
+        sent.append([item.text for item in items if isinstance(item, Segment)])
+        return run(engine, items, *rest)
+
+    monkeypatch.setattr(EngineProcess, "run", noting)
+    for more in ("", " on"):
+        app.type(more)
+        app.window.run("find_word_times")
+        app.settle()
+    assert sent == [["typed", "not a tone"], ["typed on"]]
+    assert "Words timed: 5," in app.banners
 
 
 def test_a_key_plays_from_the_word_and_lights_it(app, qtbot):
