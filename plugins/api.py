@@ -17,8 +17,12 @@ from ..audio.pauses import best_pause as best_pause
 from ..audio.recording import Recording as Recording
 from ..audio.recording import Source as Source
 from ..core import intervals as intervals
+from ..core import names as names
 from ..core import projection as projection
 from ..core import word_timing as word_timing
+from ..core.checks.characters import is_letter as is_letter
+from ..core.checks.characters import is_unspaced as is_unspaced
+from ..core.drafts import DOUBTFUL as DOUBTFUL
 from ..core.drafts import filling as filling
 from ..core.drafts import is_draft as is_draft
 from ..core.drafts import wants_draft as wants_draft
@@ -42,7 +46,7 @@ from ..core.proposal import Finding as Finding
 from ..core.proposal import Plot as Plot
 from ..core.proposal import Result as Result
 from ..core.proposal import is_untouched as is_untouched
-from ..core.redaction import redact
+from ..core.redaction import Redaction, redact
 from ..core.scoring_text import scoring_words as scoring_words
 from ..core.time import SECOND as SECOND
 from ..core.time import Time as Time
@@ -50,6 +54,8 @@ from ..core.time import clock as clock
 from ..core.time import from_seconds as from_seconds
 from ..core.transcript import Transcript as Transcript
 from ..formats.button_log import read_button_log as read_button_log
+from . import hub as hub
+from .hub import ModelUnavailable as ModelUnavailable
 
 
 class Parameters(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -75,10 +81,14 @@ class Job(NamedTuple):
     """Whether someone is typing and listening meanwhile, and needs a core left free."""
 
     @property
+    def redaction(self) -> Redaction:
+        """Its `transcript` is without the redacted words."""
+        return redact(self.transcript, [tag for tag in self.profile.tags if tag.meaning == Meaning.REDACTION])
+
+    @property
     def silenced(self) -> list[Span]:
         """When redacted words are said. Audio that an engine writes must be silent there."""
-        tags = [tag for tag in self.profile.tags if tag.meaning == Meaning.REDACTION]
-        return redact(self.transcript, tags).silenced
+        return self.redaction.silenced
 
 
 class Engine(NamedTuple):

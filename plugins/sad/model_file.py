@@ -2,22 +2,15 @@
 
 import hashlib
 import logging
-import os
 import shutil
-import tempfile
-from concurrent.futures import Future, wait
 from pathlib import Path
-from threading import Thread
 
-from ..api import Progress, TurnscribeError
+from ..api import ModelUnavailable as ModelUnavailable
+from ..api import Progress, TurnscribeError, hub
 
 REPOSITORY, FILE = "onnx-community/pyannote-segmentation-3.0", "onnx/model.onnx"
 SHA256 = "057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25"
 KEPT_AS = "pyannote-segmentation-3.0.onnx"
-
-
-class ModelUnavailable(TurnscribeError):
-    """The model is not on this computer and cannot be downloaded."""
 
 
 def in_folder(folder: str) -> Path:
@@ -34,21 +27,11 @@ def downloaded(models: Path, progress: Progress) -> Path:
     path = models / KEPT_AS
     if _is_sound(path):
         return path
-    outcome: Future[None] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(_download(path))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # Not a pool's thread, which would keep a cancelled process alive.
-    Thread(target=work, daemon=True).start()
-    while wait([outcome], 0.2).not_done:
-        progress(0.0)
-    if error := outcome.exception():
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise ModelUnavailable(f"The speech model could not be downloaded: {cause}") from error
+    with hub.scratch(models) as scratch:
+        hub.download(REPOSITORY, [[FILE]], scratch, progress)
+        if not _is_sound(scratch / FILE):
+            raise ModelUnavailable("The speech model could not be downloaded: it has the wrong checksum.")
+        (scratch / FILE).replace(path)
     return path
 
 
@@ -58,7 +41,7 @@ def quickened(original: Path, models: Path) -> Path:
     if not path.is_file():
         from onnxruntime.quantization import quantize_dynamic
 
-        with _scratch(models) as scratch:
+        with hub.scratch(models) as scratch:
             # The quantiser writes beside its input, and the user's folder may be read-only.
             copy, made = shutil.copyfile(original, Path(scratch, "in.onnx")), Path(scratch, "out.onnx")
             logging.disable(logging.WARNING)  # It gives advice that is meant for developers.
@@ -71,12 +54,6 @@ def quickened(original: Path, models: Path) -> Path:
     return path
 
 
-def _scratch(models: Path) -> tempfile.TemporaryDirectory[str]:
-    """Files are finished here and then moved, so that an interrupted run leaves no half of one."""
-    models.mkdir(parents=True, exist_ok=True)
-    return tempfile.TemporaryDirectory(dir=models)
-
-
 def _checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -84,16 +61,3 @@ def _checksum(path: Path) -> str:
 
 def _is_sound(path: Path) -> bool:
     return path.is_file() and _checksum(path) == SHA256
-
-
-def _download(path: Path) -> None:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    # One try, because the download itself retries a dead network for a long time.
-    get_hf_file_metadata(hf_hub_url(REPOSITORY, FILE), token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-    with _scratch(path.parent) as scratch:
-        fetched = Path(hf_hub_download(REPOSITORY, FILE, local_dir=scratch, token=False))
-        if not _is_sound(fetched):
-            raise ValueError("the file that arrived has the wrong checksum.")
-        fetched.replace(path)

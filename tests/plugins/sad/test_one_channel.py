@@ -5,7 +5,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from functools import partial
 from importlib.resources import files
 
@@ -97,7 +96,7 @@ def test_a_window_that_the_model_rejects_gets_a_second_hearing(models, data):
 
 @pytest.fixture
 def no_download(monkeypatch):
-    monkeypatch.delattr(model_file, "_download")
+    monkeypatch.delattr(model_file.hub, "download")
 
 
 def test_a_model_that_is_kept_or_named_needs_no_network(models, tmp_path, no_download, phrase):
@@ -114,11 +113,11 @@ def test_a_folder_without_the_model_is_named(tmp_path, no_download):
     assert str(tmp_path) in str(caught.value) and not isinstance(caught.value, neural.ModelUnavailable)
 
 
-def test_a_damaged_copy_is_fetched_again_while_progress_is_reported(tmp_path, monkeypatch):
+def test_a_damaged_copy_is_fetched_again(models, tmp_path):
     (tmp_path / model_file.KEPT_AS).write_text("half")
-    monkeypatch.setattr(model_file, "_download", lambda path: time.sleep(0.5) or path.write_text("whole"))
-    reports = []
-    assert model_file.downloaded(tmp_path, reports.append).read_text() == "whole" and reports
+    fetched = model_file.downloaded(tmp_path, lambda share: None)
+    assert fetched.read_bytes() == (models / model_file.KEPT_AS).read_bytes()
+    assert list(tmp_path.iterdir()) == [fetched]
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["refuses", "never answers"])

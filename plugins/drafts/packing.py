@@ -1,0 +1,66 @@
+"""Lays short clips end to end in one window of Whisper's, and shares out the words that come back."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from .clips import Clip
+from .whisper import RATE, WINDOW, Heard
+
+GAP = 1.0
+"""Seconds of silence after each clip. Whisper's word times are not often out by half of it."""
+WORD = 0.4
+"""A word's start is often stretched back over a pause, so it is placed by this much of its end."""
+FASTEST = 9
+"""Words in a second."""
+STOPS = tuple(".,?!…،؟，。？！、")
+
+
+def packs(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
+    pack: list[Clip] = []
+    for clip in clips:
+        if pack and spans(pack)[-1][1] + GAP + clip.seconds > WINDOW - GAP:
+            yield pack
+            pack = []
+        pack.append(clip)
+    if pack:
+        yield pack
+
+
+def sound(pack: list[Clip]) -> np.ndarray:
+    return np.concatenate([np.pad(clip.samples, (0, int(GAP * RATE))) for clip in pack])
+
+
+def spans(pack: list[Clip]) -> list[tuple[float, float]]:
+    starts = np.cumsum([0, *(clip.seconds + GAP for clip in pack[:-1])]).tolist()
+    return [(start, start + clip.seconds) for start, clip in zip(starts, pack, strict=True)]
+
+
+def share_out(pack: list[Clip], words: list[Heard]) -> tuple[list[list[Heard]], set[int]]:
+    """Each clip's words, timed from its start, and which clips' shares cannot be trusted."""
+    places = spans(pack)
+    shares: list[list[Heard]] = [[] for _ in pack]
+    for word in words:
+        start = max(word.start, word.end - WORD)
+        # A negative overlap is a distance, so a word in a gap goes to the nearer clip.
+        nearest = int(np.argmax([min(last, word.end) - max(first, start) for first, last in places]))
+        first = places[nearest][0]
+        shares[nearest].append(word._replace(start=word.start - first, end=word.end - first))
+    unsure = {n for n, own in enumerate(shares) if not own or len(own) > 2 + FASTEST * pack[n].seconds}
+    for left, right in pairwise(n for n, own in enumerate(shares) if own):
+        if not _is_clean_cut(pack[left], shares[left], shares[right]):
+            unsure |= {left, right}
+    return shares, unsure
+
+
+def _is_clean_cut(clip: Clip, before: list[Heard], after: list[Heard]) -> bool:
+    """Whether the words on both sides of a gap lie where their clips have sound."""
+    last, following = before[-1], after[0]
+    if last.text.endswith(STOPS):
+        return last.start < clip.seconds + GAP / 4 and following.end > -GAP / 4
+    # Without punctuation there, one word just beyond a full stop has probably strayed.
+    strayed = any(word.text.endswith(STOPS) for word in [*before[-2:-1], *(after[:1] if after[1:] else [])])
+    return (
+        not strayed and last.start < clip.seconds and last.end < clip.seconds + GAP / 2 and following.end > 0
+    )
