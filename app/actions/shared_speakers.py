@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QObject, Qt
+from PyQt6.QtCore import QObject, Qt, QTimer
 from PyQt6.QtWidgets import QFileDialog
 
 from ...audio.player import Player
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ..window import MainWindow
 
 SAMPLE = 6 * SECOND
-menu = Menu("Detect", first_group=20)
+menu = Menu("Detect", first_group=21)
 
 
 class _Listed(QObject):
@@ -78,6 +78,10 @@ def show_shared_speakers(window: "MainWindow") -> None:
         dialog.hear.connect(
             lambda row, side: _hear(window, player, listed.folder, listed.pairs[row].places[side])
         )
+        # The device is opened on another thread, so a refusal comes late.
+        watch = QTimer(dialog)
+        watch.timeout.connect(lambda: dialog.say(player.problem and f"No sound. {player.problem}"))
+        watch.start(300)
         row = dialog.pick()
         window.jobs.abandon(player)
     player.recording.close()
@@ -102,8 +106,6 @@ def _hear(window: "MainWindow", player: Player, folder: Path, place: Place) -> N
         old, player.recording, player.channels = player.recording, recording, [0]
         old.close()
         player.play(place.start, min(place.start + SAMPLE, recording.duration))
-        if player.problem:
-            raise TurnscribeError(player.problem)
 
     player.stop()
     window.jobs.abandon(player)

@@ -49,7 +49,12 @@ def find_speakers(editor: Editor) -> None:
     speakers = transcript.ordered_speakers()
 
     def done(result: Result) -> None:
+        was = view.current
         editor.do("find speakers", joining_turns(transcript, result, speakers))
+        # The caret was in a segment that has been replaced, and goes to the one that now lies there.
+        if was and not view.current and (heirs := transcript.overlapping(*was.span)):
+            editor.go_to(min(heirs, key=lambda heir: (heir.channel != was.channel, heir.start)), play=False)
+            editor.focus_text()
         window.banners.clear("empty")
         window.banners.say(result.report, topic=TOPIC)
 
@@ -57,18 +62,18 @@ def find_speakers(editor: Editor) -> None:
     start_voice_job(window, editor, "Finding who speaks when", settings, done)
 
 
-menu = Menu("Detect", first_group=22)
+menu = Menu("Detect", first_group=21)
 
 
 @menu.command("Choose the voice model…", on_window=True)
 def choose_voice_model(window: "MainWindow") -> None:
     fields = {
-        "model": {"title": "ONNX model", "type": "string", "format": "file", "default": ""},
+        "model": {"title": "Model file", "type": "string", "format": "file", "default": ""},
         "alike": {"title": "Likeness", "type": "number", "minimum": 0, "maximum": 1, "default": 0.0},
     }
     note = (
-        "Leave the model empty to use Resemblyzer's. Likeness is the cosine above which two voices count as "
-        "one: a higher one tells more voices apart, and 0 means the usual."
+        "Name an ONNX model, or none for Resemblyzer's. Likeness is the cosine above which two voices count "
+        "as one: a higher one tells more voices apart, and 0 means the usual."
     )
     last = window.settings.engines.get(MODEL_SETTINGS, {})
     if (chosen := ask_parameters(window, "Voice model", note, fields, last, {})) is not None:

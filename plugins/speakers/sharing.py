@@ -89,7 +89,9 @@ def _speakers(
     with closing(Recording(job.recording.cache)) as recording:
         recording.load([path], lambda _: job.progress(done))
         recording.set_channels([Channel(0, path=str(path))])
-        tracks = range(source.file.tracks if (source := recording.source(0)) else 0)
+        if not (source := recording.source(0)):
+            raise _Unreadable(recording.problems.get(str(path), "it cannot be read"))
+        tracks = range(source.file.tracks)
         recording.set_channels(Channel(track, path=str(path), track=track) for track in tracks)
         count = min(_WINDOWS, -(-recording.duration // _LENGTH))
         starts = np.linspace(0, max(0, recording.duration - _LENGTH), count).astype(int).tolist()

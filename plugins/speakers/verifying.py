@@ -56,8 +56,10 @@ def verify(job: Job, encoder: Encoder) -> Result:
     rows.sort(key=lambda row: -row["score"])
     others = sum(row["likely_speaker"] != row["speaker"] for row in rows)
     report = f"Segments that sound more like another speaker: {others:,} of {len(judged):,}."
-    if len(named) > len(judged):
-        report += f" Too short, overlapped or without sound to judge: {len(named) - len(judged):,}."
+    if unclear := len(segments) - len(judged):
+        report += f" Too short, silent or overlapped to judge: {unclear:,}."
+    if unheard := len(named) - len(segments):
+        report += f" Left out, because their channels have no audio: {unheard:,}."
     return Result(report=report, data={"segments": rows})
 
 

@@ -54,12 +54,14 @@ def test_turns_replace_detected_speech_in_one_step_and_spare_typing(request, sta
     detected = [Segment(a * S, b * S, name, origin="sad neural") for a, b in ((0, 9), (10, 13))]
     app.editor.do("detect", Edit(added=tuple(detected)))
     app.editor.retype(detected[1], "mine")
+    app.editor.go_to(detected[0], play=False)
     before = list(app.transcript.segments)
     app.answer(lambda: app.window.run("find_speakers"), app.typing(""))
     app.settle()
     who = [[s.speaker for s in app.transcript.overlapping(at * S, at * S + 1)] for at in (2, 7, 11)]
     assert who == [[name], ["speaker2"], [name]]
     assert before[1] in app.transcript.segments and before[0] not in app.transcript.segments
+    assert app.view.current.start < S
     app.press("Ctrl+Z")
     assert list(app.transcript.segments) == before and "speaker2" not in app.transcript.speakers
 

@@ -7,6 +7,7 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QDialogButtonBox, QHeaderView, QPlainTextEdit, QWidget
 
 from ...core.time import Time, clock
+from ..labels import plain_label
 from .picker import Picker
 
 
@@ -27,28 +28,33 @@ class SharedSpeakers(Picker):
     """A row, and 0 or 1 for its first or second recording."""
 
     def __init__(self, parent: QWidget, pairs: Sequence[Pair], note: str, skipped: Sequence[str]) -> None:
-        rows = [[*_cells(a), *_cells(b), f"{score:.2f}"] for (a, b), score in pairs]
-        headings = ["First recording", "At", "Second recording", "At", "Likeness"]
+        rows = [[_cell(a), _cell(b), f"{score:.2f}"] for (a, b), score in pairs]
+        headings = ["First recording", "Second recording", "Likeness"]
         super().__init__(parent, "Recordings that share a speaker", headings, rows, note)
         self.resize(860, 520)
         self.side = 0
         """Which recording of the row to open."""
         if header := self.list.header():
-            header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+            header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         if skipped:
             left_out = QPlainTextEdit("\n".join(skipped))
             left_out.setReadOnly(True)
             left_out.setTabChangesFocus(True)
             left_out.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
             self.add(f"&Left out ({len(skipped):,})", left_out)
+        self._problem = self.add("", plain_label())
         self.buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)
         self.list.itemDoubleClicked.disconnect()
-        self.list.itemDoubleClicked.connect(lambda _, column: self._hear(int(column > 1)))
+        self.list.itemDoubleClicked.connect(lambda _, column: self._hear(int(column > 0)))
+        self.buttons.setParent(self)  # A default button must know its dialog.
         # Enter only plays, so that it never closes the list.
         self._button("Hear &first", self._hear, 0, default=True)
         self._button("Hear &second", self._hear, 1)
         self._button("&Open first", self._open, 0)
         self._button("O&pen second", self._open, 1)
+
+    def say(self, problem: str) -> None:
+        self._problem.setText(problem)
 
     def _button(self, title: str, act: Callable[[int], None], side: int, default: bool = False) -> None:
         if button := self.buttons.addButton(title, QDialogButtonBox.ButtonRole.ActionRole):
@@ -67,5 +73,5 @@ class SharedSpeakers(Picker):
             self.accept()
 
 
-def _cells(place: Place) -> tuple[str, str]:
-    return place.file + f", channel {place.channel}" * (place.channel > 1), clock(place.start, 1)
+def _cell(place: Place) -> str:
+    return place.file + f", channel {place.channel}" * (place.channel > 1) + f", at {clock(place.start, 1)}"

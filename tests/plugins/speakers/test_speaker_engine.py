@@ -85,6 +85,7 @@ def test_a_folder_is_compared_in_spite_of_bad_files(models, tmp_path):
     found = run(models, task="shared", folder=str(tmp_path)).data
     assert [(p["files"], p["channels"]) for p in found["pairs"]] == [(("a.wav", "more/c.flac"), (1, 2))]
     assert [line.split()[0].rstrip(":") for line in found["skipped"]] == ["cut.flac", "quiet.wav", "text.wav"]
+    assert ["too little speech" in line for line in found["skipped"]] == [False, True, False]
 
 
 def test_a_model_may_take_filter_banks(tmp_path):
