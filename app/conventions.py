@@ -127,20 +127,15 @@ class Conventions(QObject):
         return [word.rstrip(".,?!)") for word in text.split() if word.startswith(prefixes)]
 
     def _names_typed(self, segments: list[Segment]) -> list[str]:
-        """A machine's spellings must not become suggestions, or hints for itself."""
+        """A machine's spellings must not become suggestions."""
         return self._names_in(" ".join([segment.text for segment in segments if not segment.draft]))
-
-    @property
-    def names(self) -> Counter[str]:
-        """The names, acronyms and letters that people have tagged, with their tags."""
-        if self._names is None:
-            self._names = Counter(self._names_typed(self._editor.transcript.segments))
-        return self._names
 
     def _complete(self, before_caret: str) -> tuple[int, list[str]]:
         typing = self._names_in(before_caret.rpartition(" ")[2])
+        if typing and self._names is None:
+            self._names = Counter(self._names_typed(self._editor.transcript.segments))
         # The word being typed is in the transcript already, but is no suggestion.
-        known = (self.names - Counter(typing)).most_common() if typing else []
+        known = (self._names - Counter(typing)).most_common() if typing and self._names else []
         return completions(self.profile, before_caret, [name for name, _ in known])
 
     def _count_listen(self, segment_id: int) -> None:

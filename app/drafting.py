@@ -1,6 +1,5 @@
 """Drafts in the background, a few segments at a time, so that it can follow the transcriber about."""
 
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
@@ -27,7 +26,10 @@ NEAR, FAR = 8, 40
 """A row without a draft this near starts a batch, which reaches no further than this."""
 BATCH: Time = 25 * SECOND
 """Whisper hears 30 s at a time, and takes nearly as long over less."""
-MOST_HINTS = 30
+MOST_LISTED = 15
+"""Names from the word list, which must leave room among the hints for the transcript's own."""
+CONTEXT = 400
+"""The engine looks for names in this many segments on either side. Sending them all would hold up typing."""
 
 
 class Drafting(QObject):
@@ -148,11 +150,10 @@ class Drafting(QObject):
         if self._engine is None:
             self._engine = self._open.enter_context(EngineProcess(ENGINE, background=True))
         engine, profile, folder = self._engine, editor.conventions.profile, editor.document.path.parent
-        # Encoding a whole long transcript for every batch would hold up typing.
-        around = {other.id: other for own in batch for other in transcript.overlapping(*own.span)}
+        at = position(transcript.segments, batch[0])
+        around = {each.id: each for each in transcript.segments[max(0, at - CONTEXT) : at + CONTEXT] + batch}
         items: list[Item] = [*transcript.ordered_channels(), *transcript.ordered_speakers(), *around.values()]
         chosen: dict[str, Any] = dict(editor.settings.engines.get(ENGINE, {}))
-        tagged = [name for name, _ in (+editor.conventions.names).most_common(MOST_HINTS)]
         total, tried = self._everything or (len(batch), 0)
         title = "Drafting everything" if self._everything else "Drafting ahead"
 
@@ -164,7 +165,8 @@ class Drafting(QObject):
             def report(share: float) -> None:
                 progress(min(1.0, (tried + share * len(batch)) / total))
 
-            hints = _hints(chosen.get("hints", ""), tagged, project_words(folder))
+            listed = [word for word in project_words(folder) if not word.islower()]
+            hints = ", ".join(filter(None, [chosen.get("hints"), *listed[:MOST_LISTED]]))
             parameters = chosen | {"hints": hints, "segments": [segment.id for segment in batch]}
             return engine.run(items, profile, parameters, report, say).segments
 
@@ -208,12 +210,3 @@ class Drafting(QObject):
 
 def _sound(segment: Segment) -> tuple[object, ...]:
     return segment.id, segment.span, segment.channel
-
-
-def _hints(own: str, tagged: list[str], listed: list[str]) -> str:
-    names = [
-        *(name.strip() for name in own.split(",")),
-        *(re.sub(r"^\W+", "", name) for name in tagged),
-        *(word for word in listed if not word.islower()),
-    ]
-    return ", ".join(list(dict.fromkeys(filter(None, names)))[:MOST_HINTS])

@@ -10,12 +10,18 @@ from ...core.edit import Edit
 from ...core.errors import EditError, TurnscribeError
 from ...core.intervals import crop
 from ...core.time import MILLISECOND, Time
+from ...plugins.messages import Description
 from ..commands import Menu
 from ..drafting import ENGINE
 from ..editor import Editor
 from .engines import ask_for_parameters
 
 AROUND_WORD: Time = 400 * MILLISECOND
+DOWNLOADS = (
+    "A model that is given by name is downloaded from Hugging Face, once: openai/whisper-small is 967 MB, "
+    "openai/whisper-base 290 MB and openai/whisper-tiny 151 MB. Larger ones take up to 6 GB. "
+    "A folder needs no download."
+)
 
 menu = Menu("Detect", first_group=30)
 
@@ -27,7 +33,12 @@ def _ask(editor: Editor, then: Callable[[], object]) -> None:
         then()
 
     _check_installed()
-    ask_for_parameters(editor, ENGINE, chosen)
+    ask_for_parameters(editor, ENGINE, chosen, _about_models)
+
+
+def _about_models(description: Description) -> None:
+    description.summary += f"\n\n{DOWNLOADS}"
+    description.parameters["model"]["format"] = "folder"
 
 
 def _check_installed() -> None:

@@ -87,14 +87,21 @@ def ask_and_start(editor: Editor, name: str) -> None:
         ask_for_parameters(editor, name, partial(start_engine, editor, name))
 
 
-def ask_for_parameters(editor: Editor, name: str, then: Callable[[dict[str, Any], str], object]) -> None:
-    """`then` gets what was chosen, and the engine's title."""
+def ask_for_parameters(
+    editor: Editor,
+    name: str,
+    then: Callable[[dict[str, Any], str], object],
+    amend: Callable[[Description], object] | None = None,
+) -> None:
+    """`then` gets what was chosen, and the engine's title. `amend` may change what is shown."""
 
     def describe(progress: Progress) -> Description:
         with EngineProcess(name) as engine:
             return engine.describe(progress)
 
     def ask(description: Description) -> None:
+        if amend:
+            amend(description)
         names = {channel.id: channel_name(channel) for channel in editor.transcript.ordered_channels()}
         last = editor.settings.engines.get(name, {})
         chosen = ask_parameters(

@@ -51,7 +51,7 @@ class FakeEngine:
     def run(self, items, profile, parameters, progress, say):
         wanted = [item for n in parameters["segments"] for item in items if getattr(item, "id", None) == n]
         self.asked += [segment.start // SECOND for segment in wanted]
-        self.hints = parameters["hints"]
+        self.hints, self.texts = parameters["hints"], [getattr(item, "text", "") for item in items]
         while not self.gate.wait(0.005):
             progress(0.5)
         if self.error:
@@ -160,7 +160,7 @@ def test_drafting_follows_jumps_and_the_one_speaker_view(meeting, engine, tmp_pa
     rows = [said(n, n + 1, "AB"[n % 2]) for n in range(1, 200)]
     app = meeting(said(0, 1, text="hi ^Zoe"), *rows)
     switch_on(app)
-    assert engine.asked == list(range(1, 26)) and engine.hints == "Zoe, Harper"
+    assert engine.asked == list(range(1, 26)) and engine.hints == "Harper" and "hi ^Zoe" in engine.texts
     assert not app.editor.document.history.done and not any(s.passes for s in app.transcript.segments)
     app.view.set_one_speaker(True, "A")
     app.editor.go_to(app.transcript.segments[100], play=False)

@@ -112,6 +112,7 @@ def test_faults_of_time():
         said(5, 6, speaker="B"),
         said(9, 10, ""),
         said(11, 10),
+        said(11.2, 11.8, draft="whisper"),
         said(12, 12.5, "one two three four five"),
         said(13, 13.5, "one {laugh} {cough} {laugh} {cough}"),
         said(14, 29, "", kind=Kind.BACKGROUND_NOISE),
@@ -125,6 +126,7 @@ def test_faults_of_time():
         (3, "overlap", "error"),
         (9, "empty", "warning"),
         (11, "reversed", "error"),
+        (11, "draft", "error"),
         (12, "word-rate", "warning"),
         (29, "past-audio", "error"),
     ]
