@@ -1,0 +1,75 @@
+"""`turnscribe draft FILE... -o OUT`: has a recogniser draft the text of segments that have none."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from pathlib import Path
+
+from ...core import drafts
+from ...core.errors import TurnscribeError
+from ...storage import profiles
+from ...storage.session import load_session
+from ..engines import EngineProcess
+from .files import add_output_options, add_profile_option, meter, output_format, write_transcript
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="segments, and their audio")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="the file to write")
+    parser.add_argument("--to", metavar="NAME", help="the format to write, whatever the suffix")
+    parser.add_argument(
+        "--model",
+        default="",
+        help="a Whisper model's name on Hugging Face, or its folder (default: openai/whisper-small)",
+    )
+    parser.add_argument("--language", default="", metavar="CODE", help="such as en, ar or zh; else detected")
+    parser.add_argument("--hints", default="", metavar="NAMES", help="names to expect, with commas between")
+    parser.add_argument("--plain", action="store_true", help="write no capitals or punctuation")
+    parser.add_argument("--afresh", action="store_true", help="also replace drafts that nobody has accepted")
+    add_profile_option(parser)
+    add_output_options(parser)
+
+
+def run(args: Namespace) -> int:
+    target = output_format(args.output, args.to, args.force)
+    if args.output.exists() and any(file.exists() and args.output.samefile(file) for file in args.files):
+        raise TurnscribeError(
+            f"{args.output} is an input, and would lose any redacted words; write another file"
+        )
+    with meter("opening") as progress:
+        transcript, recording = load_session(args.files, progress)
+    with closing(recording):
+        if not transcript.segments:
+            raise TurnscribeError(f"{args.files[0]}: there are no segments; make them with turnscribe sad")
+        before = [
+            s for s in transcript.segments if drafts.wants_draft(s) or (args.afresh and drafts.is_draft(s))
+        ]
+        if unheard := [segment for segment in before if not recording.available(segment.channel)]:
+            name = transcript.channels[unheard[0].channel].recording
+            raise TurnscribeError(f"{args.files[0]}: there is no audio for {name}; name its audio file too")
+    profile = profiles.profile_of(transcript, args.files[0].parent, args.profile)
+    parameters = {
+        "model": args.model,
+        "language": args.language,
+        "hints": args.hints,
+        "style": "plain" if args.plain else "sentences",
+        "segments": [segment.id for segment in before],
+    }
+    with EngineProcess("draft") as engine, meter("drafting") as progress:
+        result = engine.run(transcript.items(), profile, parameters, progress, _say)
+    edit = drafts.filling(transcript, before, result.segments)
+    transcript.apply(edit)
+    write_transcript(transcript, args.output, target, Path.cwd(), args.profile)
+    if args.json:
+        counts = {"segments": len(before), "drafted": len(edit.added)}
+        print(json.dumps({"output": str(args.output), **counts, **result.data}))
+    else:
+        print(result.report, file=sys.stderr)
+    return 0
+
+
+def _say(text: str) -> None:
+    if text:
+        # On a terminal it takes the place of the meter, which goes on below.
+        print(f"\r{text:<13}" if sys.stderr.isatty() else text, file=sys.stderr, flush=True)
