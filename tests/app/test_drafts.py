@@ -1,11 +1,13 @@
+import shutil
 import threading
 
 import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtGui import QInputMethodEvent
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication
+from PyQt6.QtWidgets import QApplication, QLabel, QLineEdit
 from support.driver import said, write_meeting
+from support.whisper import whisper_model  # noqa: F401
 
 from turnscribe.app import accepting, drafting
 from turnscribe.app.actions import drafts as actions
@@ -14,6 +16,10 @@ from turnscribe.core.drafts import doubts, is_draft
 from turnscribe.core.model import Word, replace
 from turnscribe.core.proposal import Result
 from turnscribe.core.time import SECOND
+from turnscribe.core.transcript import Transcript
+from turnscribe.formats.registry import named
+from turnscribe.resources import RESOURCES
+from turnscribe.storage.settings import Settings
 
 
 def drafted(segment, text):
@@ -255,3 +261,27 @@ def test_an_imported_ctm_is_a_draft(start_window, tmp_path):
     app.type("morning")
     app.press("Return")
     assert app.texts == ["good morning"] and marks(app) == [False]
+
+
+def test_whisper_drafts_the_demo_after_asking(start_window, tmp_path, whisper_model):  # noqa: F811
+    folder = shutil.copytree(RESOURCES / "demo", tmp_path / "demo")
+    path = folder / "synthetic-meeting.scribe"
+    demo = named("scribe").read(path.read_bytes())
+    spoken = max(demo.segments, key=lambda segment: len(segment.text))
+    rest_of_it = [item for item in demo.items() if item not in demo.segments]
+    path.write_bytes(
+        named("scribe").write(Transcript.of([*rest_of_it, replace(spoken, text="", words=(), passes=())]))
+    )
+    app = start_window().open(path)
+
+    def choose(dialog):
+        assert any("967 MB" in label.text() for label in dialog.findChildren(QLabel))
+        dialog.findChild(QLineEdit, "model").setText(whisper_model)
+        dialog.findChild(QLineEdit, "language").setText("en")
+        app.press("Return")
+
+    app.answer(lambda: (app.press("Ctrl+Shift+H"), app.settle()), choose)
+    rest(app)
+    (segment,) = app.transcript.segments
+    assert segment.draft == "whisper-tiny" and app.space.text.ghost and Settings.load().draft_ahead
+    assert len(set(segment.text.split()) & set(spoken.text.split())) > len(spoken.text.split()) / 3
