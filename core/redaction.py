@@ -100,6 +100,11 @@ def _notes(transcript: Transcript) -> Iterator[str]:
     yield from (label.value for segment in transcript.segments for label in segment.labels)
 
 
+def _sure(word: Word) -> bool:
+    """An estimate, or a word that fits its sound badly, may have been said anywhere in its segment."""
+    return word.confidence is None or word.confidence >= 0.5
+
+
 def _extent(timed: Segment) -> Span:
     start, end = sorted(timed.span)
     return (start, end) if start < end else (start - MARGIN, end + MARGIN)
@@ -128,12 +133,14 @@ def _covered(span: Segment, near: list[Segment], tagged: set[int]) -> Iterator[t
     explained = any(s.id in tagged and s.start - MARGIN <= start and end <= s.end + MARGIN for s in near)
     for segment in near:
         times, tokens = timed_words(segment), list(_TOKENS.finditer(segment.text))
+        unsure = {at for at, word in times.items() if not _sure(word)}
         inside = start <= segment.start and segment.end <= end
         doubtful = segment.id not in tagged and (inside or not explained)
         stretches = [
             token.span()
             for at, token in enumerate(tokens)
             if (times[at].start < end and start < times[at].end if at in times else doubtful)
+            or (doubtful and at in unsure)
         ]
         if stretches and not is_timed_span(segment):
             yield segment, stretches
@@ -174,7 +181,7 @@ def _without(segment: Segment, stretches: list[Stretch], finder: Finder) -> tupl
             word for word in said if word and whole[0] - MARGIN <= word.start < word.end <= whole[1] + MARGIN
         ]
         quiet += [(word.start - MARGIN, word.end + MARGIN) for word in said if word]
-        if known and len(known) == len(said):
+        if known and len(known) == len(said) and all(map(_sure, known)):
             timed[place] = Word(new_tokens[place], min(w.start for w in known), max(w.end for w in known))
             quiet.append((timed[place].start - MARGIN, timed[place].end + MARGIN))
         else:

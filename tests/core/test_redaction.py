@@ -116,3 +116,15 @@ PIECES = st.lists(st.sampled_from(["a", " ", "b ", "<redact>", "</redact>", "{ "
 def test_a_tagged_word_never_survives(before, after, timed, end):
     redaction = redact(Transcript([turn(f"{before}<redact>Quill</redact>{after}", end=end, timed=timed)]))
     assert "Quill" not in repr(redaction.transcript.items()) and redaction.silenced
+
+
+def test_a_machine_s_doubtful_word_times_are_not_trusted():
+    def guessed(text):
+        return turn(
+            text, words=tuple(Word(w.text, w.start, w.end, 0.1) for w in turn(text, timed=True).words)
+        )
+
+    ((start, end),) = redact(Transcript([guessed("ask <redact>Quill</redact> today")])).silenced
+    assert start <= 0 and end >= 10 * SECOND
+    span = Segment(0, SECOND // 2, "redacted")
+    assert "Quill" not in " ".join(texts(redact(Transcript([guessed("ask Quill today"), span]))))
