@@ -1,0 +1,124 @@
+"""The worker processes of one batch on one machine, whether that is this one or a cluster's."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+import psutil
+
+from .values import Call, Reply
+
+_FAILED = 2
+_STARTING_SECONDS = 120.0
+_IDLE_SECONDS = 600.0
+"""After this a worker is stopped, in case its batch was killed on another machine."""
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "PYTHON_CPU_COUNT",
+)
+
+
+def cores() -> int:
+    """Those that this process may use, which a job scheduler may have limited."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    def __init__(self, threads: int, background: bool) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | dict.fromkeys(_THREAD_LIMITS, str(threads)),
+            # Ctrl+C is for the batch, which stops its workers itself.
+            start_new_session=True,
+        )
+        if background:
+            with suppress(psutil.Error):
+                psutil.Process(self.process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        self._lines: SimpleQueue[bytes] = SimpleQueue()
+        threading.Thread(target=self._listen, name="batch worker", daemon=True).start()
+
+    def _listen(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe:
+            for line in pipe:
+                self._lines.put(line)
+        self._lines.put(b"")
+
+    def perform(self, call: Call) -> Reply:
+        assert self.process.stdin
+        with suppress(OSError, ValueError):  # If it has died, waiting says so.
+            self.process.stdin.write(json.dumps(call).encode() + b"\n")
+            self.process.stdin.flush()
+        try:
+            line = self._lines.get(timeout=max(call.timeout, _STARTING_SECONDS))
+            while line == b"\n":
+                line = self._lines.get(timeout=call.timeout)
+        except Empty:
+            self.kill()
+            return Reply(_FAILED, "", f"it made no progress for {call.timeout:g} s, and was stopped")
+        if line.endswith(b"\n"):
+            return Reply(*json.loads(line))
+        self.kill()
+        return Reply(_FAILED, "", f"it crashed its worker (exit status {self.process.returncode})")
+
+    def kill(self) -> None:
+        engines = []
+        if self.process.poll() is None:
+            with suppress(psutil.Error):
+                engines = psutil.Process(self.process.pid).children(recursive=True)
+        for process in (self.process, *engines):
+            with suppress(psutil.Error):
+                process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            assert self.process.stdin
+            self.process.stdin.close()
+
+
+class Crew:
+    """Has as many workers as there are threads that call `perform` at once."""
+
+    def __init__(self, threads: int = 1, background: bool = False) -> None:
+        """`threads` is how many each worker may use."""
+        self._settings = threads, background
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self._lock, self._dismissed, self._used = threading.Lock(), threading.Event(), False
+        threading.Thread(target=self._stop_the_idle, name="batch crew", daemon=True).start()
+
+    def perform(self, call: Call) -> Reply:
+        with self._lock:
+            if self._dismissed.is_set():
+                return Reply(_FAILED, "", "the batch was stopped")
+            self._idle = [worker for worker in self._idle if worker.process.poll() is None]
+            worker = self._idle.pop() if self._idle else _Worker(*self._settings)
+            self._busy.add(worker)
+        reply = worker.perform(call)
+        with self._lock:
+            self._busy.remove(worker)
+            self._idle.append(worker)
+            self._used = True
+        return reply
+
+    def dismiss(self) -> None:
+        with self._lock:
+            self._dismissed.set()
+            for worker in (*self._idle, *self._busy):
+                worker.kill()
+
+    def _stop_the_idle(self) -> None:
+        while not self._dismissed.wait(_IDLE_SECONDS):
+            with self._lock:
+                while self._idle and not self._used:
+                    self._idle.pop().kill()
+                self._used = False
