@@ -24,7 +24,7 @@ from ..core.checks.characters import is_letter as is_letter
 from ..core.checks.characters import is_unspaced as is_unspaced
 from ..core.drafts import DOUBTFUL as DOUBTFUL
 from ..core.drafts import filling as filling
-from ..core.drafts import is_draft as is_draft
+from ..core.drafts import is_raw as is_raw
 from ..core.drafts import wants_draft as wants_draft
 from ..core.errors import TurnscribeError as TurnscribeError
 from ..core.intervals import Span as Span

@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--language", default="", metavar="CODE", help="such as en, ar or zh; else detected")
     parser.add_argument("--hints", default="", metavar="NAMES", help="names to expect, with commas between")
     parser.add_argument("--plain", action="store_true", help="write no capitals or punctuation")
-    parser.add_argument("--afresh", action="store_true", help="also replace drafts that nobody has accepted")
+    parser.add_argument("--afresh", action="store_true", help="also replace drafts that nobody has touched")
     add_profile_option(parser)
     add_output_options(parser)
 
@@ -43,7 +43,7 @@ def run(args: Namespace) -> int:
         if not transcript.segments:
             raise TurnscribeError(f"{args.files[0]}: there are no segments; make them with turnscribe sad")
         before = [
-            s for s in transcript.segments if drafts.wants_draft(s) or (args.afresh and drafts.is_draft(s))
+            s for s in transcript.segments if drafts.wants_draft(s) or (args.afresh and drafts.is_raw(s))
         ]
         if unheard := [segment for segment in before if not recording.available(segment.channel)]:
             name = transcript.channels[unheard[0].channel].recording

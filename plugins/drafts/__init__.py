@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..api import Annotated, Engine, Job, Meta, Parameters, Result, TurnscribeError, is_draft, wants_draft
+from ..api import Annotated, Engine, Job, Meta, Parameters, Result, TurnscribeError, is_raw, wants_draft
 
 DEFAULT_MODEL = "openai/whisper-small"
 
@@ -34,7 +34,7 @@ def run(job: Job, settings: Settings) -> Result:
     asked = [by_id[id] for id in dict.fromkeys(settings.segments) if id in by_id]
     if not settings.segments:
         asked = list(filter(wants_draft, job.transcript.segments))
-    free = [s for s in asked if (is_draft(s) or not s.text.strip()) and job.recording.available(s.channel)]
+    free = [s for s in asked if (is_raw(s) or not s.text.strip()) and job.recording.available(s.channel)]
     model = settings.model.strip().strip('"') or DEFAULT_MODEL
     language, plain = settings.language.strip().lower(), settings.style == "plain"
     drafted, languages = draft(job, free, model, language, settings.hints, plain) if free else ([], [])

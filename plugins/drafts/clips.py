@@ -10,10 +10,12 @@ from ..api import SECOND, Recording, Segment, Time
 from .whisper import RATE, voice
 
 LONGEST: Time = 28 * SECOND
-SHORTEST = RATE // 20
+SHORTEST = int(0.14 * RATE)
+"""Less holds no word, and would attract one from its neighbour."""
+PEAK = 0.5
 SILENT = 1e-4
 """A peak under this is the last bits of digital silence."""
-VOICED = 0.15
+VOICED = 0.25
 """Low, because the detector is unsure of short words, and the recogniser has its own say afterwards."""
 
 
@@ -22,10 +24,15 @@ class Clip(NamedTuple):
     start: Time
     samples: np.ndarray
     voice: float
+    channel: int
 
     @property
     def seconds(self) -> float:
         return len(self.samples) / RATE
+
+    @property
+    def end(self) -> Time:
+        return self.start + len(self.samples) * SECOND // RATE
 
     def halves(self) -> list["Clip"]:
         cut = _pause(self.samples, len(self.samples) // 3, len(self.samples) * 2 // 3)
@@ -46,10 +53,9 @@ def voiced_clips(recording: Recording, segment: Segment) -> Iterator[Clip]:
         if len(samples) >= SHORTEST:
             samples = samples - samples.mean()
             if (peak := np.abs(samples).max()) > SILENT:
-                # Microphones differ in level, and Whisper passes over a quiet voice among loud ones.
-                samples = (samples * (0.5 / peak)).astype(np.float32)
-                if (sureness := voice(samples)) >= VOICED:
-                    yield Clip(segment.id, start, samples, sureness)
+                sureness = voice(samples * (PEAK / peak))
+                if sureness >= VOICED:
+                    yield Clip(segment.id, start, samples, sureness, segment.channel)
         start = stop
 
 

@@ -49,16 +49,18 @@ class Conventions:
             if self._plain:
                 body = body.lower()
             words.append(word._replace(text=body + stop))
-            opening = (
-                word.text.endswith(tuple(".?!")) and not _NOT_NAMES.fullmatch(body) or stop in tuple(".?!")
-            )
+            opening = word.text.endswith(tuple(".?!")) and word.text[:-1] not in _TITLES
         return words
 
     def _spelled(self, words: list[Heard], language: str) -> Iterator[Heard]:
         for word in words:
             text = word.text
             if language == "en":
-                text = re.sub(r"(?i)(?<![a-z])([ap])\.m\b\.?", lambda match: f" {match[1].upper()}M", text)
+                text = re.sub(
+                    r"(?i)(?:(?<![a-z])(?=.\.m)|(?<=\d) ?)([ap])\.?m\b(?:(?<=\.m)\.)?",
+                    lambda match: f" {match[1].upper()}M",
+                    text,
+                )
                 text = re.sub(r"\b(?:[A-Z]\.){2,}", lambda match: match[0].replace(".", ""), text)
                 text = text.replace("&", " and ").replace("@", " at ").replace("+", " plus ")
             if not self._profile.digits and re.search(r"[\d%]", text):
@@ -118,11 +120,12 @@ class Conventions:
 
 
 def _spaced(heard: list[Heard]) -> list[Heard]:
-    """Joins what has no space between, and "$5" to its "million"."""
+    """Joins what has no space between, and "$5" to its "million" or "930" to its "a.m."."""
     groups: list[list[Heard]] = []
     for word in heard:
         before = groups[-1][-1].text if groups else ""
         scale = word.text.strip(" " + _STOPS) in SCALES and re.fullmatch(r" ?[$€£][\d.]*\d", before)
+        scale = scale or (before[-1:].isdigit() and re.match(r"(?i) [ap]\.?m\b", word.text))
         unspaced = before and is_unspaced(before[-1]) and word.text.strip()[:1].isdigit()
         if groups and (scale or unspaced or not word.text.startswith(" ")):
             groups[-1].append(word._replace(text=word.text.lstrip()) if unspaced else word)

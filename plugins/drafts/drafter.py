@@ -1,6 +1,6 @@
 """Drafts segments with a model that stays loaded from one run to the next."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -17,8 +17,8 @@ from .whisper import Whisper
 
 MOST_NAMES, MOST_THREADS = 30, 8
 _loaded = lru_cache(maxsize=1)(Whisper)
-_usual: dict[tuple[str, ...], str] = {}
-"""The language of a set of audio files, for a run that has too little speech to tell."""
+_spoken: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+"""The languages that earlier runs heard in each set of audio files."""
 
 
 def threads(background: bool) -> int:
@@ -29,7 +29,7 @@ def threads(background: bool) -> int:
 
 
 def known_names(job: Job, hints: str) -> list[str]:
-    """With their marks: the user's, then the transcript's commonest. None is redacted or a machine's guess."""
+    """With their marks: the user's, then the transcript's commonest. None is redacted or a draft's."""
     redaction = job.redaction
     tally = names.tally(job.profile, (s for s in redaction.transcript.segments if s.text and not s.draft))
     typed = [
@@ -63,17 +63,15 @@ def draft(
 
     share = 0.0
     prompted = list(dict.fromkeys(map(names.bare, known)))[:MOST_NAMES]
-    hearing = Hearing(whisper, prompted, lambda: job.progress(share), _usual.get(files, ""))
+    hearing = Hearing(whisper, prompted, lambda: job.progress(share), _spoken[files])
     heard: dict[int, list[Outcome]] = defaultdict(list)
     for pack in packs(clips()):
-        for clip, words, spoken in hearing.hear(pack, language):
-            # The sound is let go, or a long recording would end up in memory.
-            heard[clip.segment].append((clip._replace(samples=clip.samples[:0].copy()), words, spoken))
+        for outcome in hearing.hear(pack, language):
+            heard[outcome.segment].append(outcome)
         share = done / total
-    _usual[files] = hearing.usual
     conventions = Conventions(job.profile, known, plain)
     drafted = [_filled(segment, heard[segment.id], conventions, short_name(model)) for segment in segments]
-    return drafted, sorted({spoken for outcomes in heard.values() for _, _, spoken in outcomes})
+    return drafted, sorted({outcome.language for outcomes in heard.values() for outcome in outcomes})
 
 
 def _whisper(job: Job, folder: Path) -> Whisper:
@@ -84,11 +82,11 @@ def _whisper(job: Job, folder: Path) -> Whisper:
 
 def _filled(segment: Segment, outcomes: list[Outcome], conventions: Conventions, source: str) -> Segment:
     words: list[Word] = []
-    for clip, heard, language in sorted(outcomes, key=lambda outcome: outcome[0].start):
+    for _, first, heard, language in sorted(outcomes):
         for word in conventions.apply(heard, language):
             earliest = words[-1].end if words else segment.start
-            start = min(max(clip.start + from_seconds(max(0.0, word.start)), earliest), segment.end)
-            end = min(max(clip.start + from_seconds(max(0.0, word.end)), start), segment.end)
+            start = min(max(first + from_seconds(max(0.0, word.start)), earliest), segment.end)
+            end = min(max(first + from_seconds(max(0.0, word.end)), start), segment.end)
             words.append(Word(word.text, start, end, round(word.confidence, 3)))
     if not words:
         return segment

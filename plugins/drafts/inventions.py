@@ -43,4 +43,4 @@ def is_invented(clip: Clip, words: list[Heard], silence: float, prompt: str) -> 
         return clip.voice < SURE_VOICE or confidence < 0.8
     if clip.voice < SURE_VOICE:
         return confidence < 0.4 or silence > 0.5
-    return confidence < 0.3 and silence > 0.5
+    return confidence < (0.3 if silence > 0.5 or len(words) < 3 else 0.15)

@@ -43,7 +43,7 @@ def _other(number: str, language: str) -> str:
 
 
 def _words(number: int, kind: str = "cardinal") -> str:
-    return re.sub(r",| and", "", num2words(number, to=kind)).replace("-", " ")
+    return num2words(number, to=kind).replace(",", "").replace("-", " ")
 
 
 def _digits(digits: str) -> str:
@@ -92,7 +92,9 @@ def _fraction(above: str, below: str) -> str:
 
 _ENGLISH = [
     (rf"([$€£])({_NUMBER})(?: ({'|'.join(SCALES)}))?", _money),
+    (r"\b(\d{1,2})[:.]?([0-5]\d)(?= ?[AP]M)", _time),
     (r"\b(\d{1,2}):(\d\d)(?!\d)", _time),
+    (r"(?<![\d,.])([1-9]|1[0-2])\.([0-5][05])(?![\d%])", _time),  # How Whisper writes most times.
     (r"\b(\d+(?:-\d+){2,}|\d{3}-\d{4})\b", _digits),
     (r"\b(\d{1,2})/([1-9]\d?)\b", _fraction),
     (r"\b(\d{1,12})(?:st|nd|rd|th)\b", lambda number: _words(int(number), "ordinal")),

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .clips import Clip
+from .clips import PEAK, SILENT, Clip
 from .whisper import RATE, WINDOW, Heard
 
 GAP = 1.0
@@ -14,6 +14,7 @@ WORD = 0.4
 """A word's start is often stretched back over a pause, so it is placed by this much of its end."""
 FASTEST = 9
 """Words in a second."""
+LIKELY_VOICE = 0.6
 STOPS = tuple(".,?!…،؟，。？！、")
 
 
@@ -29,7 +30,11 @@ def packs(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
 
 
 def sound(pack: list[Clip]) -> np.ndarray:
-    return np.concatenate([np.pad(clip.samples, (0, int(GAP * RATE))) for clip in pack])
+    """Microphones are brought to one level, because Whisper passes over a quiet voice among loud ones."""
+    peaks: dict[int, float] = {}
+    for clip in pack:
+        peaks[clip.channel] = max(peaks.get(clip.channel, SILENT), float(np.abs(clip.samples).max()))
+    return np.concatenate([np.pad(c.samples * (PEAK / peaks[c.channel]), (0, int(GAP * RATE))) for c in pack])
 
 
 def spans(pack: list[Clip]) -> list[tuple[float, float]]:
@@ -47,10 +52,14 @@ def share_out(pack: list[Clip], words: list[Heard]) -> tuple[list[list[Heard]], 
         nearest = int(np.argmax([min(last, word.end) - max(first, start) for first, last in places]))
         first = places[nearest][0]
         shares[nearest].append(word._replace(start=word.start - first, end=word.end - first))
-    unsure = {n for n, own in enumerate(shares) if not own or len(own) > 2 + FASTEST * pack[n].seconds}
+    skipped = {n for n, own in enumerate(shares) if not own and pack[n].voice >= LIKELY_VOICE}
+    unsure = skipped | {n for n, own in enumerate(shares) if len(own) > 2 + FASTEST * pack[n].seconds}
     for left, right in pairwise(n for n, own in enumerate(shares) if own):
         if not _is_clean_cut(pack[left], shares[left], shares[right]):
             unsure |= {left, right}
+    # Whisper sometimes gives up in the middle of its last sentence.
+    if words and not words[-1].text.endswith(STOPS) and any(word.text.endswith(STOPS) for word in words):
+        unsure.add(max(n for n, own in enumerate(shares) if own))
     return shares, unsure
 
 
@@ -59,8 +68,8 @@ def _is_clean_cut(clip: Clip, before: list[Heard], after: list[Heard]) -> bool:
     last, following = before[-1], after[0]
     if last.text.endswith(STOPS):
         return last.start < clip.seconds + GAP / 4 and following.end > -GAP / 4
-    # Without punctuation there, one word just beyond a full stop has probably strayed.
-    strayed = any(word.text.endswith(STOPS) for word in [*before[-2:-1], *(after[:1] if after[1:] else [])])
-    return (
-        not strayed and last.start < clip.seconds and last.end < clip.seconds + GAP / 2 and following.end > 0
-    )
+    # A word or two that the gap parts from the rest of their phrase have probably strayed.
+    opening, closing = before[-3:-1], after[:2]
+    if len(before) < 3 or any(word.text.endswith(STOPS) for word in [*opening, *closing]):
+        return False
+    return last.start < clip.seconds and last.end < clip.seconds + GAP / 2 and following.end > 0
