@@ -7,7 +7,7 @@ import numpy as np
 import soxr
 
 from ..api import SECOND, Recording, Segment, Time
-from .whisper import RATE, voice
+from .whisper import FRAME, RATE, voicing
 
 LONGEST: Time = 28 * SECOND
 SHORTEST = int(0.14 * RATE)
@@ -23,7 +23,7 @@ class Clip(NamedTuple):
     segment: int
     start: Time
     samples: np.ndarray
-    voice: float
+    voicing: np.ndarray
     channel: int
 
     @property
@@ -31,13 +31,24 @@ class Clip(NamedTuple):
         return len(self.samples) / RATE
 
     @property
+    def voice(self) -> float:
+        """How sure the detector is of speech, where it is surest."""
+        return float(self.voicing.max())
+
+    @property
     def end(self) -> Time:
         return self.start + len(self.samples) * SECOND // RATE
 
+    def speech(self, start: float, end: float) -> float:
+        """Seconds of it between two times."""
+        first, last = (max(0, int(time * RATE / FRAME)) for time in (start, end))
+        return int((self.voicing[first:last] > 0.5).sum()) * FRAME / RATE
+
     def halves(self) -> list["Clip"]:
         cut = _pause(self.samples, len(self.samples) // 3, len(self.samples) * 2 // 3)
-        later = self._replace(start=self.start + cut * SECOND // RATE, samples=self.samples[cut:])
-        return [self._replace(samples=self.samples[:cut]), later]
+        earlier = self._replace(samples=self.samples[:cut], voicing=self.voicing[: cut // FRAME])
+        later = self._replace(samples=self.samples[cut:], voicing=self.voicing[cut // FRAME :])
+        return [earlier, later._replace(start=earlier.end)]
 
 
 def voiced_clips(recording: Recording, segment: Segment) -> Iterator[Clip]:
@@ -53,9 +64,9 @@ def voiced_clips(recording: Recording, segment: Segment) -> Iterator[Clip]:
         if len(samples) >= SHORTEST:
             samples = samples - samples.mean()
             if (peak := np.abs(samples).max()) > SILENT:
-                sureness = voice(samples * (PEAK / peak))
-                if sureness >= VOICED:
-                    yield Clip(segment.id, start, samples, sureness, segment.channel)
+                clip = Clip(segment.id, start, samples, voicing(samples * (PEAK / peak)), segment.channel)
+                if clip.voice >= VOICED:
+                    yield clip
         start = stop
 
 

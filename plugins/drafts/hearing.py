@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .clips import Clip
 from .inventions import is_invented, without_loops
-from .packing import GAP, share_out, sound, spans
+from .packing import GAP, has_hole, share_out, sound, spans
 from .whisper import Encoded, Heard, Whisper
 
 # Whisper goes on in the style of what it takes to have come before: filled pauses, simplified characters.
@@ -29,14 +29,14 @@ class Hearing:
     def __init__(
         self, whisper: Whisper, names: list[str], tick: Callable[[], object], spoken: Counter[str]
     ) -> None:
-        """`spoken` counts the recording's words in each language so far, and is added to."""
+        """`spoken` counts the recording's clear words in each language so far, and is added to."""
         self._whisper, self._names, self._tick, self._spoken = whisper, names, tick, spoken
 
     def hear(self, pack: list[Clip], language: str) -> list[Outcome]:
         """In any order. An empty `language` is detected."""
         outcomes = list(self._in_language(pack, language) if language else self._in_any_language(pack))
         for outcome in outcomes:
-            self._spoken[outcome.language] += len(outcome.words)
+            self._spoken[outcome.language] += sum(word.confidence >= FLUENT for word in outcome.words)
         return outcomes
 
     def _in_any_language(self, pack: list[Clip]) -> Iterator[Outcome]:
@@ -61,7 +61,7 @@ class Hearing:
     def _languages(self, pack: list[Clip], encoded: Encoded) -> tuple[str, list[str]]:
         """The recording's usual language, and each clip's. A few short words do not tell theirs."""
         whole, probability = self._whisper.language(encoded)
-        usual = self._spoken.most_common(1)[0][0] if self._spoken else whole
+        usual = self._spoken.most_common(1)[0][0] if self._spoken.total() else whole
         told = probability >= SURE_LANGUAGE and sum(clip.seconds for clip in pack) >= TELLING
         languages = [whole if told else usual] * len(pack)
         for n, span in enumerate(spans(pack)):
@@ -74,10 +74,15 @@ class Hearing:
         if not pack:
             return
         encoded, prompt = self._encode(pack) if encoded is None else encoded, self._prompt(language)
-        reading = self._whisper.read(encoded, spans(pack)[-1][1] + GAP, language, prompt)
+        seconds = spans(pack)[-1][1] + GAP
+        reading = self._whisper.read(encoded, seconds, language, prompt)
+        if len(pack) == 1 and prompt and has_hole(pack[0], reading.words):
+            self._tick()
+            unprompted = self._whisper.read(encoded, seconds, language, "")
+            reading = reading if has_hole(pack[0], unprompted.words) else unprompted
         shares, unsure = share_out(pack, reading.words)
         kept = [without_loops(own) for own in shares]
-        broken = {n for n, own in enumerate(shares) if own != kept[n]}
+        broken = {n for n, own in enumerate(shares) if own != kept[n] or has_hole(pack[n], own)}
         if reading.cut_short:
             broken |= {n for n in range(len(pack)) if not any(shares[n + 1 :])}
         if len(pack) > 1:

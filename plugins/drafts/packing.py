@@ -14,6 +14,8 @@ WORD = 0.4
 """A word's start is often stretched back over a pause, so it is placed by this much of its end."""
 FASTEST = 9
 """Words in a second."""
+HOLE = 1.3
+"""Seconds of speech, which is more than one word takes."""
 LIKELY_VOICE = 0.6
 STOPS = tuple(".,?!…،؟，。？！、")
 
@@ -61,6 +63,13 @@ def share_out(pack: list[Clip], words: list[Heard]) -> tuple[list[list[Heard]], 
     if words and not words[-1].text.endswith(STOPS) and any(word.text.endswith(STOPS) for word in words):
         unsure.add(max(n for n, own in enumerate(shares) if own))
     return shares, unsure
+
+
+def has_hole(clip: Clip, words: list[Heard]) -> bool:
+    """Whisper may pass over a sentence, and then stretches the next word over it. Digits take long to say."""
+    ends = [0.0, *(word.end for word in words), clip.seconds]
+    brief = [not any(map(str.isdigit, word.text)) for word in words] + [True]
+    return any(short and clip.speech(*span) > HOLE for span, short in zip(pairwise(ends), brief, strict=True))
 
 
 def _is_clean_cut(clip: Clip, before: list[Heard], after: list[Heard]) -> bool:

@@ -11,6 +11,8 @@ from ..api import TurnscribeError, is_unspaced
 
 # onnxruntime, which the voice detector runs on, reports its use to Microsoft unless this is set first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# Threads that spin while they wait are many times slower once another program wants a core.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 import ctranslate2  # noqa: E402
 from faster_whisper.feature_extractor import FeatureExtractor  # noqa: E402
@@ -21,6 +23,8 @@ from tokenizers import Tokenizer as Vocabulary  # noqa: E402
 RATE, WINDOW = 16000, 30
 STEPS = 50
 """Of the encoder, in a second."""
+FRAME = 512
+"""Samples, of the voice detector."""
 BEAMS = 5
 MOST_TOKENS, LONGEST_PROMPT = 224, 120
 Encoded = Any
@@ -44,10 +48,11 @@ class Reading(NamedTuple):
     """Its own estimate of the chance that nothing is said."""
 
 
-def voice(samples: np.ndarray) -> float:
-    """How sure Silero's detector is of speech, where it is surest."""
-    padded = np.pad(samples, (2048, 2048 + -len(samples) % 512))
-    return float(get_vad_model()(padded).max())
+def voicing(samples: np.ndarray) -> np.ndarray:
+    """How sure Silero's detector is of speech in each frame. It lags, so there are a few frames more."""
+    lead = 4
+    padded = np.pad(samples, (lead * FRAME, lead * FRAME + -len(samples) % FRAME))
+    return get_vad_model()(padded).ravel()[lead:]
 
 
 class Whisper:
