@@ -1,6 +1,6 @@
 """One open document with its views and its playback: what commands act on."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject, QTimer
@@ -13,6 +13,7 @@ from ..core.errors import EditError
 from ..core.model import Kind, Segment, replace
 from ..core.proposal import Plot, remembering
 from ..core.time import Time
+from ..core.transcript import Transcript
 from ..storage.curves import kept_curves
 from ..storage.document import Document
 from ..storage.linking import is_linked
@@ -159,6 +160,16 @@ class Editor(QObject):
             gesture,
         )
         self.window.banners.clear("empty")
+
+    def prepare(self, title: str, make: Callable[[Transcript], Edit], then: Callable[[Edit], object]) -> None:
+        """Works out a large edit in the background, and again if the transcript changes meanwhile."""
+        self.check_writable()
+        snapshot = self.transcript.items()
+
+        def done(edit: Edit) -> None:
+            then(edit) if self.transcript.items() == snapshot else self.prepare(title, make, then)
+
+        self.window.jobs.start(title, lambda _: make(Transcript.of(snapshot)), done, owner=self)
 
     def retype(self, segment: Segment, text: str, gesture: Hashable = None, over: bool = False) -> None:
         """With `over`, the text takes the place of a draft instead of correcting it."""

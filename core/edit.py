@@ -1,9 +1,9 @@
 """The one shape of every change: values removed and values added."""
 
 from collections.abc import Hashable, Iterable
-from typing import Self
+from typing import Any, Self
 
-from .model import Item, Property, Section, Speaker, Value
+from .model import Channel, Item, Property, Section, Segment, Speaker, Value
 
 
 def key(item: Item) -> Hashable:
@@ -11,6 +11,18 @@ def key(item: Item) -> Hashable:
     if isinstance(item, Speaker | Property):
         return item.name
     return item.start if isinstance(item, Section) else item.id
+
+
+def by_type(items: Iterable[Item]) -> list[dict[Any, Any]]:
+    """Segments, speakers, channels, sections and properties, each by its `key`."""
+    tables: dict[type, dict[Any, Any]] = {kind: {} for kind in (Segment, Speaker, Channel, Section, Property)}
+    segments = tables[Segment]
+    for item in items:
+        if type(item) is Segment:
+            segments[item.id] = item
+        else:
+            tables[type(item)][key(item)] = item
+    return list(tables.values())
 
 
 class Edit(Value, frozen=True):
@@ -23,11 +35,12 @@ class Edit(Value, frozen=True):
     @classmethod
     def between(cls, before: Iterable[Item], after: Iterable[Item]) -> Self:
         """The smallest edit that turns one set of values into another."""
-        old = {(type(item), key(item)): item for item in before}
-        new = {(type(item), key(item)): item for item in after}
+        # Segments come last, as in a saved file.
+        pairs = list(zip(by_type(before), by_type(after), strict=True))
+        pairs.append(pairs.pop(0))
         return cls(
-            tuple(item for name, item in old.items() if new.get(name) != item),
-            tuple(item for name, item in new.items() if old.get(name) != item),
+            tuple(item for old, new in pairs for name, item in old.items() if new.get(name) != item),
+            tuple(item for old, new in pairs for name, item in new.items() if old.get(name) != item),
         )
 
     def inverse(self) -> "Edit":

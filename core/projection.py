@@ -17,7 +17,7 @@ from .edit import Edit
 from .intervals import Span, gaps, union
 from .model import Channel, Kind, Property, Segment, Value, replace
 from .time import MILLISECOND, SECOND, Time
-from .transcript import Transcript, segments_in
+from .transcript import Transcript, is_bulk, segments_in
 
 PREFIX = "document.projection."
 _RECEIVED, _CORRECTED = f"{PREFIX}received.", f"{PREFIX}corrected."
@@ -171,6 +171,8 @@ def all_stretches(transcript: Transcript) -> dict[int, list[Stretch]]:
 
 def changes_stretches(edit: Edit) -> bool:
     """False for typing, which is most edits."""
+    if is_bulk(edit):
+        return True
     before, after = (
         {(s.channel, s.kind, s.span) for s in segments_in(e)} for e in (edit.removed, edit.added)
     )

@@ -2,11 +2,12 @@
 
 import itertools
 from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
-from .edit import Edit, key
+from .edit import Edit, by_type
 from .errors import EditError
 from .model import Channel, Item, Lane, Property, Section, Segment, Speaker, replace
 from .time import SECOND, Time
@@ -52,10 +53,7 @@ class Transcript:
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "Transcript":
-        groups: dict[type, list[Any]] = {Segment: [], Speaker: [], Channel: [], Section: [], Property: []}
-        for item in items:
-            groups[type(item)].append(item)
-        return cls(*groups.values())
+        return cls(*(table.values() for table in by_type(items)))
 
     def items(self) -> list[Item]:
         """Every value, in the order of a saved file. Safe to hand to another thread."""
@@ -87,9 +85,10 @@ class Transcript:
     def lanes(self) -> dict[Lane, list[Segment]]:
         """Each lane's segments in time order. Built on first use, which a conversion never pays for."""
         if self._lanes is None:
-            self._lanes = {}
+            lanes: dict[Lane, list[Segment]] = defaultdict(list)
             for segment in self.segments:
-                self._lanes.setdefault(segment.lane, []).append(segment)
+                lanes[segment.speaker, segment.kind].append(segment)
+            self._lanes = dict(lanes)
         return self._lanes
 
     def overlapping(self, start: Time, end: Time, lane: Lane | None = None) -> list[Segment]:
@@ -106,22 +105,19 @@ class Transcript:
 
     def apply(self, edit: Edit) -> None:
         """Applies all of the edit or, if it was made for another state of the transcript, none of it."""
-        tables: dict[type, dict[Any, Any]] = {
-            Segment: self.by_id,
-            Speaker: self.speakers,
-            Channel: self.channels,
-            Section: self.sections,
-            Property: self.properties,
-        }
-        freed = {(type(item), key(item)) for item in edit.removed}
-        if any(tables[type(item)].get(key(item)) != item for item in edit.removed) or any(
-            key(item) in tables[type(item)] and (type(item), key(item)) not in freed for item in edit.added
-        ):
-            raise EditError("The transcript has changed since this edit was prepared.")
-        for item in edit.removed:
-            del tables[type(item)][key(item)]
-        for item in edit.added:
-            tables[type(item)][key(item)] = item
+        tables: tuple[dict[Any, Any], ...] = (
+            self.by_id, self.speakers, self.channels, self.sections, self.properties,
+        )  # fmt: skip
+        changes = list(zip(tables, by_type(edit.removed), by_type(edit.added), strict=True))
+        for table, removed, added in changes:
+            if not (
+                removed.items() <= table.items() and table.keys().isdisjoint(added.keys() - removed.keys())
+            ):
+                raise EditError("The transcript has changed since this edit was prepared.")
+        for table, removed, added in changes:
+            for name in removed:
+                del table[name]
+            table.update(added)
         self._reindex(edit)
         for listener in self.listeners:
             listener(edit)
@@ -133,7 +129,7 @@ class Transcript:
         self._long: list[Segment] | None = None
 
     def _reindex(self, edit: Edit) -> None:
-        if len(edit.removed) + len(edit.added) > _BULK:
+        if is_bulk(edit):
             self._index()
             return
         lanes = self.lanes
@@ -149,8 +145,12 @@ class Transcript:
             self._long = None
 
 
+def is_bulk(edit: Edit) -> bool:
+    return len(edit.removed) + len(edit.added) > _BULK
+
+
 def segments_in(items: Iterable[Item]) -> list[Segment]:
-    return [item for item in items if isinstance(item, Segment)]
+    return [item for item in items if type(item) is Segment]
 
 
 def position(segments: list[Segment], segment: Segment) -> int:

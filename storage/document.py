@@ -7,13 +7,11 @@ from pathlib import Path
 
 from ..core.edit import Edit
 from ..core.history import History
-from ..core.model import Channel
 from .atomic import SaveError as SaveError
 from .atomic import remove_drafts
 from .journal import Change, Journal, Start, pack_values
 from .loading import Draft
 from .lock import Holder, Lock
-from .recordings import onto
 from .saving import Conflict as Conflict
 from .saving import Save as Save
 from .shelf import remove_if_unused, shelf_for
@@ -103,11 +101,6 @@ class Document:
 
     def versions(self) -> list[Version]:
         return versions_in(shelf_for(self.path))
-
-    def restoring(self, version: Version) -> Edit:
-        """The edit that goes back to a version. The channels stay as they are."""
-        now = [item for item in self.transcript.items() if not isinstance(item, Channel)]
-        return Edit.between(now, onto(self.transcript.ordered_channels(), version.read()))
 
     def close(self, discard: bool = False) -> None:
         """Unsaved work is there at the next opening, unless it is discarded."""

@@ -11,11 +11,13 @@ from typing import Literal
 
 import msgspec
 
-from ..core.model import Item, Segment
+from ..core.edit import Edit
+from ..core.model import Channel, Item, Segment
 from ..core.transcript import Transcript
 from .atomic import SaveError, write_atomically
 from .journal import Values, pack_values, unpack
 from .origin import OpenError, Origin
+from .recordings import onto
 from .shelf import next_file, numbered_files
 
 RECENT = 20
@@ -46,6 +48,11 @@ class Version(msgspec.Struct, frozen=True, omit_defaults=True):
             return Transcript.of(i for r in unpack(packed) if isinstance(r, Values) for i in r.items)
         except (OSError, ValueError, zlib.error) as error:
             raise OpenError(f"The version of {self.when:%Y-%m-%d %H:%M} is damaged or gone.") from error
+
+    def restoring(self, transcript: Transcript) -> Edit:
+        """The edit that goes back to this version. The channels stay as they are."""
+        now = [item for item in transcript.items() if not isinstance(item, Channel)]
+        return Edit.between(now, onto(transcript.ordered_channels(), self.read()))
 
 
 def versions_in(shelf: Path) -> list[Version]:

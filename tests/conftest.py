@@ -27,9 +27,11 @@ def data():
 
 
 @pytest.fixture
-def start_window(qtbot):
+def start_window(qtbot, monkeypatch):
     from support.driver import Driver
 
+    # What a picture of the window shows must not depend on the machine's load.
+    monkeypatch.setattr("turnscribe.widgets.timeline.sound_pictures.BUDGET", 1e9)
     drivers = []
 
     def start():

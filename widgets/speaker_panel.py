@@ -1,15 +1,17 @@
 """The list of speakers, with each one's number key, microphone and time spoken."""
 
-from PyQt6.QtCore import QPoint, Qt, QTimer, pyqtSignal
+from collections import Counter
+
+from PyQt6.QtCore import QPoint, Qt, pyqtSignal
 from PyQt6.QtGui import QIcon, QPixmap
 from PyQt6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ..core.edit import Edit
 from ..core.model import Kind
 from ..core.time import clock
+from ..core.transcript import segments_in
 from .labels import channel_name
 from .theme import colours
-from .timeline.coverage import retimed_lanes
 from .view_state import ViewState
 
 
@@ -31,17 +33,14 @@ class SpeakerPanel(QTreeWidget):
             header.setStretchLastSection(False)
             header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
             header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        # Adding up times costs as much as the transcript, so it waits until the key press has been served.
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.setInterval(300)
-        self._soon.timeout.connect(self._add_up)
+        self._spoken: Counter[str] = Counter()
         self.itemPressed.connect(self._pick)
         self.itemDoubleClicked.connect(self._edit)
         self.customContextMenuRequested.connect(self._menu)
         view.arranged.connect(self.refill)
         view.chosen.connect(self._mark_current)
         view.edited.connect(self._on_edit)
+        self._on_edit(Edit(added=tuple(view.transcript.segments)))
         self.refill()
 
     def refill(self) -> None:
@@ -64,17 +63,19 @@ class SpeakerPanel(QTreeWidget):
             item.setIcon(0, icon)
             self.addTopLevelItem(item)
         self.setFixedHeight(26 + min(max(len(self._items), 2), 9) * max(self.sizeHintForRow(0), 18))
-        self._add_up()
+        self._show_times()
         self._mark_current()
 
     def _on_edit(self, edit: Edit) -> None:
-        if retimed_lanes(edit):
-            self._soon.start()
+        for sign, items in ((-1, edit.removed), (1, edit.added)):
+            for segment in segments_in(items):
+                if segment.kind == Kind.SPEECH:
+                    self._spoken[segment.speaker] += sign * (segment.end - segment.start)
+        self._show_times()
 
-    def _add_up(self) -> None:
+    def _show_times(self) -> None:
         for name, item in self._items.items():
-            segments = self.view.transcript.lanes.get((name, Kind.SPEECH), [])
-            item.setText(3, clock(sum([segment.end - segment.start for segment in segments]), 0))
+            item.setText(3, clock(self._spoken[name], 0))
 
     def _mark_current(self) -> None:
         self.setCurrentItem(self._items.get(self.view.speaker))

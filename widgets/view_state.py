@@ -1,5 +1,7 @@
 """What the user is looking at and pointing to. All views of one document share it; none of it is saved."""
 
+from bisect import insort
+from collections import Counter
 from collections.abc import Callable
 
 from PyQt6.QtCore import QObject, pyqtSignal
@@ -8,11 +10,11 @@ from ..audio.recording import Recording
 from ..core import projection
 from ..core.edit import Edit
 from ..core.intervals import Span
-from ..core.model import Channel, Kind, Segment, Speaker
+from ..core.model import Channel, Kind, Lane, Segment, Speaker
 from ..core.proposal import Curve, Finding
 from ..core.speaker_view import of_everyone, of_one_speaker, whose_view
 from ..core.time import MILLISECOND, SECOND, Time
-from ..core.transcript import Transcript, position, time_order
+from ..core.transcript import Transcript, is_bulk, position, segments_in, time_order
 from .transcript.markup_style import Mark
 
 NARROWEST: Time = 2 * MILLISECOND
@@ -62,6 +64,7 @@ class ViewState(QObject):
         """A channel that a listening queue plays by itself."""
         self.marks: Callable[[str], tuple[Mark, ...]] = lambda text: ()
         self._rows: list[Segment] | None = None
+        self._row_lanes: Counter[Lane] = Counter()
         self._projected: dict[int, list[projection.Stretch]] | None = None
         transcript.listeners.append(self._follow)
 
@@ -92,7 +95,16 @@ class ViewState(QObject):
         """The segments on show, in time order."""
         if self._rows is None:
             self._rows = self._shown(self.transcript.segments)
+            filtered = self._rows is not self.transcript.segments
+            self._row_lanes = Counter(segment.lane for segment in self._rows) if filtered else Counter()
         return self._rows
+
+    def has_rows(self, lane: Lane) -> bool:
+        return (
+            lane in self.transcript.lanes
+            if self.rows is self.transcript.segments
+            else self._row_lanes[lane] > 0
+        )
 
     @property
     def projected(self) -> dict[int, list[projection.Stretch]]:
@@ -250,20 +262,35 @@ class ViewState(QObject):
         if self.current_id not in self.selected_ids:
             self.current_id = None
 
+    def _follow_rows(self, edit: Edit) -> None:
+        """A filtered list is mended in place, since filtering again would cost as much as the transcript."""
+        rows, self._rows = self._rows, None
+        if rows is None or rows is self.transcript.segments or is_bulk(edit):
+            return
+        if not any(isinstance(item, Speaker) for item in edit.removed + edit.added):
+            for segment in segments_in(edit.removed):
+                if rows[(at := position(rows, segment)) : at + 1] == [segment]:
+                    del rows[at]
+                    self._row_lanes[segment.lane] -= 1
+            for segment in self._shown(segments_in(edit.added)):
+                insort(rows, segment, key=time_order)
+                self._row_lanes[segment.lane] += 1
+            self._rows = rows
+
     def _follow(self, edit: Edit) -> None:
-        self._rows = None
+        self._follow_rows(edit)
         if projection.changes_stretches(edit):
             self._projected = None
-        changed = edit.removed + edit.added
+        changed = set(map(type, edit.removed + edit.added))
         if self.speaker not in self.transcript.speakers:
             heirs = [item for item in edit.added if isinstance(item, Speaker)]
             self.speaker = next((heir.name for heir in heirs or self.transcript.ordered_speakers()), "")
-        if any(isinstance(item, Channel) for item in changed):
+        if Channel in changed:
             self.recording.set_channels(self.transcript.channels.values())
             if self.channel not in self.transcript.channels:
                 self.channel = min(self.transcript.channels, default=0)
             self.audio_changed.emit()
         self._forget_unseen()
         self.edited.emit(edit)
-        if any(isinstance(item, Speaker | Channel) for item in changed):
+        if changed & {Speaker, Channel}:
             self.arranged.emit()

@@ -1,15 +1,17 @@
 """The File menu's imports and exports."""
 
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 from PyQt6.QtWidgets import QFileDialog
 
 from ...audio import export as audio
+from ...core.edit import Edit
 from ...core.errors import EditError
 from ...core.intervals import Span, crop
 from ...core.model import Item
 from ...core.progress import Progress
-from ...core.redaction import Redaction
 from ...core.transcript import Transcript
 from ...formats import registry
 from ...formats.tiers import Role, Tier
@@ -64,9 +66,13 @@ def _bring_in(
 
     def done(other: Transcript) -> None:
         combine = importing.replacing if replace else importing.adding
-        editor.do(f"import {path.name}", combine(editor.transcript, other))
-        editor.window.status.say(f"Imported {path.name}: {len(other.segments):,} segments.")
-        editor.begin()
+
+        def apply(edit: Edit) -> None:
+            editor.do(f"import {path.name}", edit)
+            editor.window.status.say(f"Imported {path.name}: {len(other.segments):,} segments.")
+            editor.begin()
+
+        editor.prepare(f"Importing {path.name}", lambda transcript: combine(transcript, other), apply)
 
     def failed(error: Exception) -> None:
         if not isinstance(error, WhichRecordings):
@@ -103,15 +109,24 @@ def ask_export_path(editor: Editor, title: str, name: str, suffix: str) -> Path 
 def export_transcript(editor: Editor) -> None:
     snapshot, folder = editor.transcript.items(), editor.document.path.parent
     profile = outgoing.stand_in(editor.transcript, editor.conventions.name)
+    usual = editor.settings.export_format
+
+    def work(_: Progress) -> Callable[[str], list[str]]:
+        redaction = outgoing.redacted(Transcript.of(snapshot), folder, profile)
+        losses = cache(lambda name: outgoing.foreseen(redaction, registry.named(name)))
+        for known in registry.all_formats():
+            if known.name == usual:
+                losses(usual)
+        return losses
+
     editor.window.jobs.start(
-        "Preparing the export",
-        lambda _: outgoing.redacted(Transcript.of(snapshot), folder, profile),
-        lambda redaction: _export(editor, snapshot, profile, redaction),
-        owner=editor,
+        "Preparing the export", work, partial(_export, editor, snapshot, profile), owner=editor
     )
 
 
-def _export(editor: Editor, snapshot: list[Item], profile: str | None, redaction: Redaction) -> None:
+def _export(
+    editor: Editor, snapshot: list[Item], profile: str | None, losses: Callable[[str], list[str]]
+) -> None:
     window, folder = editor.window, editor.document.path.parent
     formats = {known.name: known for known in registry.all_formats() if known.writable}
     titles = {
@@ -121,7 +136,7 @@ def _export(editor: Editor, snapshot: list[Item], profile: str | None, redaction
         window,
         titles,
         editor.settings.export_format,
-        lambda name: outgoing.foreseen(redaction, formats[name]),
+        losses,
     )
     if name is None:
         return

@@ -13,7 +13,7 @@ def test_the_import_comes_back_after_bad_saves_and_that_can_be_undone(desk):
     versions, before = document.versions(), document.transcript.items()
     assert RECENT < len(versions) <= RECENT + 2
     assert (versions[-1].title, versions[-1].segments, versions[-1].words) == ("Imported t.tdf", 1, 3)
-    document.history.do("Restore", document.restoring(versions[-1]))
+    document.history.do("Restore", versions[-1].restoring(document.transcript))
     assert (desk.texts(document), desk.links(document)) == (["the first words"], [("late.wav", 0, "late")])
     document.history.undo()
     assert document.transcript.items() == before

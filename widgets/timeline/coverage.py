@@ -1,20 +1,27 @@
 """Where each lane has segments, for zooms at which they are too many to draw one by one."""
 
+from operator import attrgetter
+
 import numpy as np
 from numpy.typing import NDArray
 from PyQt6.QtGui import QColor, QImage
 
 from ...core.edit import Edit
 from ...core.model import Lane
-from ...core.transcript import Transcript, segments_in
+from ...core.transcript import Transcript, is_bulk, segments_in
 from ..theme import colours
 from .axis import Axis
 from .waveform import indexed_image
 
+_lane = attrgetter("speaker", "kind")
+
 
 def retimed_lanes(edit: Edit) -> set[Lane]:
-    """The lanes in which an edit changes more than words."""
-    before, after = ({(s.lane, s.span) for s in segments_in(side)} for side in (edit.removed, edit.added))
+    """The lanes in which an edit changes more than words. For a large edit, all that it touches."""
+    sides = segments_in(edit.removed), segments_in(edit.added)
+    if is_bulk(edit):
+        return {*map(_lane, sides[0]), *map(_lane, sides[1])}
+    before, after = ({(s.lane, s.span) for s in side} for side in sides)
     return {lane for lane, _ in before ^ after}
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PyQt6.QtCore import QRect, QRectF, Qt
-from PyQt6.QtGui import QFont, QImage, QPainter, QTextOption
+from PyQt6.QtGui import QFont, QPainter, QTextOption
 
 from ...core.bidi import Shown
 from ...core.drafts import is_draft
@@ -11,13 +11,12 @@ from ...core.model import Kind, Segment
 from ..theme import colours, tint, translucent
 from ..transcript.text_layout import text_option
 from ..view_state import ViewState
-from . import spectrogram
 from .axis import HEADER_WIDTH, Axis
 from .coverage import Coverage
 from .headers import paint_channel_header, paint_speaker_header
 from .layout import ChannelRow, Layout, SpeakerRow
+from .sound_pictures import SoundPictures
 from .stretches import paint_stretches
-from .waveform import draw_confidence, draw_findings, waveform_image
 from .words import paint_words, shows_words
 
 MOST_SEGMENTS = 200
@@ -57,10 +56,7 @@ class LanePainter:
     def __init__(self, view: ViewState, coverage: Coverage) -> None:
         self.view = view
         self.coverage = coverage
-        self._sound: dict[int, tuple[object, QImage]] = {}
-
-    def forget_sound(self) -> None:
-        self._sound.clear()
+        self.pictures = SoundPictures(view)
 
     def paint(self, painter: QPainter, layout: Layout, axis: Axis, area: QRect) -> None:
         view, theme = self.view, colours()
@@ -75,6 +71,7 @@ class LanePainter:
                 paint_speaker_header(painter, view, row)
         painter.setClipRect(area.intersected(QRect(HEADER_WIDTH, area.top(), axis.pixels, area.height())))
         heard = view.heard_channels()
+        self.pictures.begin()
         for row in channels:
             self._paint_sound(painter, row, axis, row.channel.id in heard)
             if stretches := view.projected.get(row.channel.id):
@@ -103,26 +100,7 @@ class LanePainter:
             painter.setPen(colours().faint)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "No audio. Choose File ▸ Relink audio.")
             return
-        # A quiet microphone is enlarged to fill its lane, but not so far that its hiss looks like speech.
-        scale = view.magnified.get(number, 1.0) / max(view.recording.peak(number) or 0.5, 0.05)
-        spectral = view.spectrogram and number == view.channel and axis.width <= spectrogram.WIDEST
-        curve = view.curves.get(number) if view.show_curves else None
-        made_for = (axis, box.height(), scale, heard, spectral, curve is None, colours().base.rgb())
-        if number not in self._sound or self._sound[number][0] != made_for:
-            device = painter.device()
-            ratio = device.devicePixelRatioF() if device else 1.0
-            fine, height = axis._replace(pixels=round(axis.pixels * ratio)), round(box.height() * ratio)
-            if spectral:
-                image = spectrogram.spectrogram_image(view.recording, number, fine, height, scale)
-            else:
-                image = waveform_image(view.recording, number, fine, height, scale, heard)
-            if curve:
-                draw_confidence(image, curve, fine)
-            draw_findings(
-                image, [f for own in view.findings.values() for f in own if f.channel == number], fine
-            )
-            self._sound[number] = made_for, image
-        painter.drawImage(box, self._sound[number][1])
+        self.pictures.paint(painter, number, axis, box, heard)
 
     def _paint_segment(
         self,

@@ -8,6 +8,7 @@ from PyQt6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QResizeEvent,
     QWheelEvent,
 )
@@ -61,7 +62,7 @@ class Lanes(ScrollCanvas):
         view.arranged.connect(self._arrange)
         view.edited.connect(self._on_edit)
         view.chosen.connect(self._reveal_channel)
-        view.audio_changed.connect(self._painter.forget_sound)
+        self._painter.pictures.wanted.connect(self._repaint)
         view.audio_changed.connect(self.canvas.update)
         for signal in (view.scrolled, view.pointed, view.chosen):
             signal.connect(self._update_beside_headers)
@@ -76,6 +77,9 @@ class Lanes(ScrollCanvas):
         self.bar.setPageStep(self.canvas.height())
         self.bar.setMaximum(max(0, self.rows.height - self.canvas.height()))
         self.canvas.update()
+
+    def _repaint(self, region: QRegion) -> None:
+        self.canvas.update(region)
 
     def _update_beside_headers(self) -> None:
         self.canvas.update(HEADER_WIDTH, 0, self.canvas.width(), self.canvas.height())
@@ -92,7 +96,8 @@ class Lanes(ScrollCanvas):
 
     def _on_edit(self, edit: Edit) -> None:
         if changes_stretches(edit) or retimed_lanes(edit):
-            self._arrange()
+            rows = Layout(self.view, self.canvas.height(), self.bar.value())
+            self._update_beside_headers() if rows.speakers == self.rows.speakers else self._arrange()
             return
         typed_in = {segment.lane for segment in segments_in(edit.added)}
         for row in self.rows.speakers:

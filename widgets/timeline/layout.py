@@ -5,7 +5,6 @@ from typing import NamedTuple
 from PyQt6.QtCore import QRect
 
 from ...core.model import Channel, Kind, Lane
-from ...core.speaker_view import of_everyone
 from ..view_state import ViewState
 from .axis import HEADER_WIDTH
 
@@ -37,14 +36,10 @@ def shown_lanes(view: ViewState) -> list[Lane]:
     lanes += sorted(
         transcript.lanes.keys() - set(lanes), key=lambda lane: (list(Kind).index(lane[1]), lane[0])
     )
-    if not view.one_speaker:
-        return [
-            lane
-            for lane in lanes
-            if lane[1] != Kind.BACKGROUND_SPEECH or of_everyone(transcript, transcript.lanes[lane])
-        ]
-    own = {(view.speaker, Kind.SPEECH), *(segment.lane for segment in view.rows)}
-    return [lane for lane in lanes if lane in own]
+    if view.one_speaker:
+        return [lane for lane in lanes if lane == (view.speaker, Kind.SPEECH) or view.has_rows(lane)]
+    compared = view.compared is not None
+    return [lane for lane in lanes if lane[1] != Kind.BACKGROUND_SPEECH or compared or view.has_rows(lane)]
 
 
 class Layout:

@@ -24,6 +24,7 @@ class Overview(QWidget):
         super().__init__()
         self.view, self._coverage, self._lanes = view, coverage, lanes
         self._picture: tuple[object, QImage] | None = None
+        self._sound: tuple[object, QImage] | None = None
         self._playhead_x = 0
         self.setFixedHeight(_SOUND_HEIGHT + _TURNS_HEIGHT + 1)
         self.setAccessibleName("Overview")
@@ -34,7 +35,7 @@ class Overview(QWidget):
         self._soon.setInterval(250)
         self._soon.timeout.connect(self._redraw)
         view.edited.connect(self._on_edit)
-        view.audio_changed.connect(self._redraw)
+        view.audio_changed.connect(self._redraw_sound)
         view.arranged.connect(self._redraw)
         view.scrolled.connect(self.update)
         view.playhead_moved.connect(self._move_playhead)
@@ -51,23 +52,33 @@ class Overview(QWidget):
         self._picture = None
         self.update()
 
+    def _redraw_sound(self) -> None:
+        self._sound = None
+        self._redraw()
+
     def _move_playhead(self) -> None:
         if self.axis.x(self.view.now) != self._playhead_x or self.view.playhead is None:
             self.update()
 
+    def _sound_image(self, axis: Axis) -> QImage:
+        recording, shown = self.view.recording, [channel.id for channel in self.view.shown_channels()]
+        made_for = axis, shown, colours().base.rgb()
+        if self._sound is None or self._sound[0] != made_for:
+            level = np.full(axis.pixels, np.nan, np.float32)
+            for number in filter(recording.available, shown):
+                low, high = recording.envelope(number, 0, axis.end, axis.pixels)
+                level = np.fmax(level, np.maximum(-low, high) / max(recording.peak(number), 0.05))
+            self._sound = made_for, envelope_image(-level, level, _SOUND_HEIGHT, tint(colours().wave, 0.7))
+        return self._sound[1]
+
     def _draw(self, axis: Axis) -> QImage:
         view, theme = self.view, colours()
-        level = np.full(axis.pixels, np.nan, np.float32)
-        for channel in view.shown_channels():
-            if view.recording.available(channel.id):
-                low, high = view.recording.envelope(channel.id, 0, axis.end, axis.pixels)
-                level = np.fmax(level, np.maximum(-low, high) / max(view.recording.peak(channel.id), 0.05))
         image = QImage(axis.pixels, self.height() - 1, QImage.Format.Format_RGB32)
         image.fill(theme.base)
         lanes = shown_lanes(view)[:_TURNS_HEIGHT]
         each = min(4, _TURNS_HEIGHT // max(1, len(lanes)))
         with QPainter(image) as painter:
-            painter.drawImage(0, 0, envelope_image(-level, level, _SOUND_HEIGHT, tint(theme.wave, 0.7)))
+            painter.drawImage(0, 0, self._sound_image(axis))
             for number, lane in enumerate(lanes):
                 strip = self._coverage.strip(lane, axis, theme.speaker(view.drawn, lane[0]))
                 painter.drawImage(QRect(0, _SOUND_HEIGHT + number * each, axis.pixels, each), strip)
