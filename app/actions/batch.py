@@ -191,8 +191,9 @@ class Watch(QObject):
             self.dialog.hide()
             self._window.activateWindow()
             open_paths(self._window, ways[chosen])
-            offers = {"Back to the results": lambda: self._window.run("batch_results")}
-            self._window.jobs.delivered.connect(
-                lambda: self._window.banners.say("Opened from a batch.", offers=offers, topic="batch"),
-                Qt.ConnectionType.SingleShotConnection,  # pyright: ignore[reportCallIssue]
-            )
+            once = Qt.ConnectionType.SingleShotConnection
+            self._window.jobs.delivered.connect(self._offer_return, once)  # pyright: ignore[reportCallIssue]
+
+    def _offer_return(self) -> None:
+        offers = {"Back to the results": lambda: self._window.run("batch_results")}
+        self._window.banners.say("The batch's list is put away.", offers=offers, topic="batch")

@@ -10,6 +10,7 @@ from ...core.errors import TurnscribeError
 from ...storage.atomic import cause
 from ...storage.dictionaries import WORD_LIST
 from ...storage.folders import state_folder
+from ...storage.lock import lock_file
 from . import outputs
 from .ledger import Ledger, Record
 from .planning import Plan
@@ -49,7 +50,7 @@ class Books:
         """The job's outcome, if that is known without running it."""
         try:
             return self._begin(job)
-        except (TurnscribeError, OSError) as error:
+        except (TurnscribeError, OSError, UnicodeError) as error:
             return self._failed(job, explained(error))
 
     def end(self, job: Job, reply: Reply) -> Outcome:
@@ -127,6 +128,8 @@ class Books:
             if not self._request.force:
                 why = "has been changed since it was written" if record else "was not written by this batch"
                 raise TurnscribeError(f"{path} {why}; add --force to replace it")
+        if doomed and not self._request.force and lock_file(Path(output)).exists():
+            raise TurnscribeError(f"{output} is open in the editor; close it, or add --force")
         return doomed
 
     def _accept(self, job: Job, key: str, reply: Reply) -> Outcome:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
@@ -25,22 +26,27 @@ _THREAD_LIMITS = (
 )
 
 
-def cores() -> int:
+def cores() -> list[int]:
     """Those that this process may use, which a job scheduler may have limited."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return sorted(os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1))
 
 
 class _Worker:
-    def __init__(self, threads: int, background: bool) -> None:
+    def __init__(self, share: list[int], background: bool) -> None:
+        """It and its engines keep to their `share` of the cores. With none, they get one thread anywhere."""
+        self.share = share
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | dict.fromkeys(_THREAD_LIMITS, str(threads)),
+            env=os.environ | dict.fromkeys(_THREAD_LIMITS, str(len(share) or 1)),
             # Ctrl+C is for the batch, which stops its workers itself.
             start_new_session=True,
         )
+        if share and hasattr(os, "sched_setaffinity"):
+            with suppress(OSError):
+                os.sched_setaffinity(self.process.pid, share)
         if background:
             with suppress(psutil.Error):
                 psutil.Process(self.process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
@@ -88,9 +94,9 @@ class _Worker:
 class Crew:
     """Has as many workers as there are threads that call `perform` at once."""
 
-    def __init__(self, threads: int = 1, background: bool = False) -> None:
-        """`threads` is how many each worker may use."""
-        self._settings = threads, background
+    def __init__(self, shares: Sequence[list[int]] = (), background: bool = False) -> None:
+        """`shares` has the cores of each worker."""
+        self._shares, self._background = shares, background
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
         self._lock, self._dismissed, self._used = threading.Lock(), threading.Event(), False
@@ -101,7 +107,7 @@ class Crew:
             if self._dismissed.is_set():
                 return Reply(_FAILED, "", "the batch was stopped")
             self._idle = [worker for worker in self._idle if worker.process.poll() is None]
-            worker = self._idle.pop() if self._idle else _Worker(*self._settings)
+            worker = self._idle.pop() if self._idle else self._hire()
             self._busy.add(worker)
         reply = worker.perform(call)
         with self._lock:
@@ -109,6 +115,10 @@ class Crew:
             self._idle.append(worker)
             self._used = True
         return reply
+
+    def _hire(self) -> _Worker:
+        taken = [worker.share for worker in self._busy]
+        return _Worker(next((share for share in self._shares if share not in taken), []), self._background)
 
     def dismiss(self) -> None:
         with self._lock:

@@ -16,7 +16,7 @@ from .values import Job
 SUFFIXES = (".tsv", ".csv", ".txt", ".lst", ".list", ".tab")
 _SPELLINGS = {
     "name": ("name", "session", "id", "output"),
-    "file": ("file", "filename", "path", "input", "audio", "mic", "microphone", "transcript"),
+    "file": ("file", "filename", "path", "input", "audio", "wav", "mic", "microphone", "transcript"),
     "reference": ("reference", "ref"),
     "hypothesis": ("hypothesis", "hyp"),
 }
@@ -50,8 +50,12 @@ def _rows(source: Source, recipe: Recipe, home: Path) -> tuple[list[tuple[int, C
         word: role for role in ("name", *needed, *recipe.valued) for word in _SPELLINGS.get(role, [role])
     }
 
+    for word in recipe.ignored:
+        del roles[word]
+
     def role_of(cell: str) -> str:
-        """`Channels`, `mic2` and `channel A` are all columns of files."""
+        """`Channels`, `audio_path`, `mic2` and `channel A` are all columns of files."""
+        cell = re.sub(r"(?i)(?<=\w{3})[\W_]*(file[\W_]*)?(file|path)s?$", "", cell.strip())
         numbered = column_name(re.sub(r"[\W_][A-Za-z]$|\d+$", "", cell.strip()))
         repeated = roles.get(numbered, "") if roles.get(numbered) == recipe.several else ""
         return roles.get(column_name(cell).removesuffix("s"), "") or roles.get(column_name(cell), repeated)
@@ -72,7 +76,9 @@ def _rows(source: Source, recipe: Recipe, home: Path) -> tuple[list[tuple[int, C
     columns = list(map(role_of, header.cells))
     # Of `id` and `session`, say, the one that `_SPELLINGS` has first names the jobs.
     naming = [at for at, role in enumerate(columns) if role == "name"]
-    for at in sorted(naming, key=lambda at: _SPELLINGS["name"].index(header.names[at].removesuffix("s")))[1:]:
+    for at in sorted(
+        naming, key=lambda at: [*map(header.names[at].startswith, _SPELLINGS["name"])].index(True)
+    )[1:]:
         columns[at] = ""
     table = split_rows(source.text, header.separator, header.line)
     rows = [
@@ -85,7 +91,7 @@ def _rows(source: Source, recipe: Recipe, home: Path) -> tuple[list[tuple[int, C
             ],
         )
         for line, *cells in zip(table.lines, *table.columns(len(columns)), strict=True)
-        if not cells[0].startswith("# ") and list(map(column_name, cells[:1])) != header.names[:1]
+        if not cells[0].startswith("# ") and cells != header.cells
     ]
     unused = [quoted(cell) for cell, role in zip(header.cells, columns, strict=True) if cell and not role]
     return rows, [f"Columns that are not used: {', '.join(unused)}."] * bool(unused)
@@ -106,7 +112,7 @@ def _job(name: str, line: int, cells: Cells, recipe: Recipe, manifest: Path) -> 
         if not found or (found[1:] and role != recipe.several):
             return refused(f"the job has {'more than one' if found else 'no'} {role}")
         inputs += found
-    values = tuple(cell for cell in cells if cell[0] in recipe.valued)
+    values = tuple(sorted(cell for cell in cells if cell[0] in recipe.valued))
     for role in set(recipe.valued) - set(_NOT_FILES):
         if sum(own == role for own, _ in values) > 1:
             return refused(f"the job has more than one {role}")

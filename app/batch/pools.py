@@ -26,9 +26,11 @@ class Pool(Protocol):
 
 class LocalPool:
     def __init__(self, workers: int, jobs: int, background: bool) -> None:
-        usable = max(1, cores() - background)
-        self.width = min(workers or usable, jobs)
-        self._crew = Crew(max(1, usable // self.width), background)
+        # In the background, one core is left for typing and playback.
+        usable = cores()[background:] or cores()
+        self.width = min(workers or len(usable), jobs)
+        shares = [usable[n :: self.width] for n in range(self.width)] if self.width <= len(usable) else []
+        self._crew = Crew(shares, background)
         self._threads = ThreadPoolExecutor(self.width, "batch")
 
     def submit(self, call: Call, ended: Callable[[Fetch], object]) -> None:

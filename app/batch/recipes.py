@@ -25,17 +25,22 @@ class Recipe(NamedTuple):
     """Columns that give the value of the option of the same name."""
     shown: tuple[str, ...] = ()
     """The keys of its JSON that a list of results shows. By default, all that are short."""
+    ignored: tuple[str, ...] = ()
+    """Columns of files that it has no use for, so that one manifest can serve several commands."""
 
 
-def _engine(title: str, takes: Takes = "audio") -> Recipe:
-    return Recipe(title, takes, "transcript", "scribe", shown=("report",))
+_AUDIO, _WRITTEN = ("audio", "wav", "mic", "microphone"), ("transcript",)
 
 
 _OWN = {
     "sad": Recipe("Find the speech", "audio", "transcript", "rttm", shown=("segments",)),
-    "convert": Recipe("Convert", "transcripts", "transcript", "", ("file",), "", shown=("segments",)),
-    "check": Recipe("Check", "texts", "report", shown=("start", "speaker", "severity", "rule", "message")),
-    "inspect": Recipe("Inspect the sound", "audio", "report"),
+    "convert": Recipe(
+        "Convert", "transcripts", "transcript", "", ("file",), "", shown=("segments",), ignored=_AUDIO
+    ),
+    "check": Recipe(
+        "Check", "texts", "report", shown=("start", "speaker", "severity", "rule", "message"), ignored=_AUDIO
+    ),
+    "inspect": Recipe("Inspect the sound", "audio", "report", ignored=_WRITTEN),
     "align": Recipe(
         "Align channels",
         "rows",
@@ -53,11 +58,11 @@ _OWN = {
         valued=("log", "continuous"),
         shown=("file", "status", "reason"),
     ),
-    "draft": _engine("Draft the text", "transcripts"),
+    "draft": Recipe("Draft the text", "transcripts", "transcript", "scribe", shown=("segments", "drafted")),
     "words": Recipe("Time the words", "texts", "transcript", "scribe", shown=("segments", "poor")),
     "speakers find": Recipe("Find who speaks", "audio", "transcript", "scribe", shown=("segments",)),
     "speakers verify": Recipe("Verify the speakers", "transcripts", "report"),
-    "stats": Recipe("Statistics", "transcripts", "report"),
+    "stats": Recipe("Statistics", "transcripts", "report", ignored=_AUDIO),
     "sides": Recipe("Line up the sides of calls", "audio", "audio", "flac"),
     "simulate": Recipe("Simulate radio channels", "audio", "folder", single=("file",), several=""),
     **{
@@ -80,7 +85,10 @@ _OWN = {
 
 def recipes() -> dict[str, Recipe]:
     """By the words that start the command."""
-    return _OWN | {f"run {name}": _engine(f"Run the engine {name}") for name in engine_names()}
+    return _OWN | {
+        f"run {name}": Recipe(f"Run the engine {name}", "audio", "transcript", "scribe", shown=("report",))
+        for name in engine_names()
+    }
 
 
 def split_command(words: list[str]) -> tuple[str, list[str]]:

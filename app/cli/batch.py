@@ -1,6 +1,7 @@
 """`turnscribe batch COMMAND FOLDER_OR_MANIFEST -o DIR`. Options that it does not know are the command's."""
 
 import json
+import re
 import sys
 import time
 from argparse import REMAINDER, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
@@ -69,7 +70,10 @@ def _request(args: Namespace) -> Request:
     parser = Parser("turnscribe batch", _USAGE, epilog=_EXAMPLES, allow_abbrev=False)
     parser.formatter_class = RawDescriptionHelpFormatter
     _add_options(parser)
-    command, words = split_command([args.command, *parser.parse_known_args(args.words, args)[1]])
+    # An engine's option may have the name of one of ours.
+    ours = list(takewhile("--".__ne__, args.words))
+    theirs = [*parser.parse_known_args(ours, args)[1], *args.words[len(ours) + 1 :]]
+    command, words = split_command([args.command, *theirs])
     inputs = list(takewhile(lambda word: not word.startswith("-"), words))
     if "" in inputs:
         raise TurnscribeError("the name of an input is empty")
@@ -137,12 +141,11 @@ def _print_results(batch: Batch, outcomes: list[Outcome]) -> None:
                 print(_printable(f"{outcome.job.name}: {line}"))
     # A format loses the same things of most files, and that is worth saying once.
     told: dict[str, list[str]] = {}
-    for outcome in (outcome for outcome in outcomes if outcome.status == "done"):
-        for sentence in filter(None, outcome.message.split(f"{outcome.output}: ") if outcome.output else []):
-            told.setdefault(sentence.strip(), []).append(outcome.job.name)
-    for sentence, names in told.items():
-        more = f" and {len(names) - 1:,} more" * bool(names[1:])
-        print(_printable(f"{names[0]}{more}: {sentence}"), file=sys.stderr)
+    for outcome in (outcome for outcome in outcomes if outcome.status == "done" and outcome.output):
+        for sentence in filter(None, map(str.strip, outcome.message.split(f"{outcome.output}: "))):
+            told.setdefault(re.sub(r"\d[\d,.]*", "", sentence), []).append(f"{outcome.job.name}: {sentence}")
+    for first, *others in told.values():
+        print(_printable(first) + f" Likewise in {len(others):,} more." * bool(others), file=sys.stderr)
 
 
 class _Meter:

@@ -9,6 +9,7 @@ from turnscribe.app.cli.main import main
 
 ENGINE = """
 import os, pathlib, time
+from turnscribe.app.batch.crew import cores
 from turnscribe.plugins import api
 
 def run(job, settings):
@@ -21,7 +22,8 @@ def run(job, settings):
         audio.with_suffix(".held").write_text(f"{os.getppid()}")
         while audio.with_suffix(".hold").exists():
             time.sleep(0.02)
-    return api.Result(report="Tried.", data={"pid": os.getpid(), "threads": os.environ["OMP_NUM_THREADS"]})
+    data = {"pid": os.getpid(), "threads": os.environ["OMP_NUM_THREADS"], "cores": cores()}
+    return api.Result(report="Tried.", data=data)
 
 ENGINE = api.Engine("Trial", "A trial.", api.Parameters, run)
 """

@@ -78,6 +78,7 @@ class BatchForm(Form):
         # An output is always a folder.
         self.output.findChildren(QPushButton)[0].hide()
         for field, path in zip((self.input, self.hypotheses, self.output), last[1:4], strict=True):
+            field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # Or its label's Alt key passes it by.
             field.line.setText(str(path or ""))
             field.line.textChanged.connect(self._enable)
         self.command.currentIndexChanged.connect(self._arrange)

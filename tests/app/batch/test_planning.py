@@ -55,7 +55,7 @@ def test_cells_are_only_ever_values(tmp_path):
     )
     plan, jobs, found = planned("project", tmp_path / "jobs.tsv")
     paths = [str(tmp_path / name) for name in ("-s.wav", "s.lab", "--force")]
-    values = [f"--log={tmp_path / '-o'}", "--continuous=--output=/x"]
+    values = ["--continuous=--output=/x", f"--log={tmp_path / '-o'}"]
     assert plan.words(jobs[0]) == ["project", *paths, *values, "-o", DRAFT, "--json"]
     assert "line 3: the job has no annotation" in found["line 3"]
     assert plan.notes == ['Columns that are not used: "output-folder".']

@@ -5,12 +5,16 @@ from pathlib import Path
 
 import pytest
 from support.batches import batch, stm, visible
+from support.driver import write_meeting
 
 from turnscribe.app import api
 from turnscribe.app.batch import outputs, pools
 from turnscribe.app.batch.crew import Crew
 from turnscribe.app.batch.ledger import Ledger
 from turnscribe.app.cli.main import main
+from turnscribe.resources import RESOURCES
+from turnscribe.storage.dictionaries import add_word
+from turnscribe.storage.lock import lock_file
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +29,7 @@ def one_worker_for_all(crew, monkeypatch, tmp_path):
     """Starting a worker takes longer than any of these tests."""
     monkeypatch.setattr(crew, "dismiss", lambda: None)
     monkeypatch.setattr(pools, "Crew", lambda *_: crew)
-    monkeypatch.setattr(pools, "cores", lambda: 1)
+    monkeypatch.setattr(pools, "cores", lambda: [0])
     monkeypatch.chdir(tmp_path)
 
 
@@ -89,6 +93,13 @@ def test_other_peoples_work_is_replaced_only_by_force(capsys):
     assert "something new" in Path("out/a.tdf").read_text()
 
 
+def test_a_result_that_is_being_edited_is_kept(capsys):
+    stm(Path("in/a.stm"))
+    batch(capsys, *CONVERT)
+    lock_file(Path("out/a.tdf")).touch()
+    assert "open in the editor" in batch(capsys, *CONVERT, "--again")[2]["a"]["message"]
+
+
 def test_a_file_saved_while_its_job_runs_is_kept(capsys, crew, monkeypatch):
     stm(Path("in/a.stm"))
     perform = crew.perform
@@ -139,8 +150,6 @@ def test_folders_are_replaced_without_losing_what_people_put_in_them(capsys):
 
 
 def test_relative_paths_to_audio_stay_right(capsys):
-    from support.driver import write_meeting
-
     Path("in/deep").mkdir(parents=True)
     write_meeting(Path("in/deep"), seconds=1)
     batch(capsys, "convert", "in", "-o", "out", "--to", "scribe")
@@ -149,8 +158,6 @@ def test_relative_paths_to_audio_stay_right(capsys):
 
 
 def test_findings_stay_listed_until_the_profile_or_word_list_settles_them(capsys):
-    from turnscribe.resources import RESOURCES
-
     stm(Path("in/a.stm"), "Go to the zorblat.")
     shutil.copy(RESOURCES / "profiles" / "ctr.toml", "ours.toml")
     words = "check", "in", "--profile", "ours.toml"
@@ -160,8 +167,6 @@ def test_findings_stay_listed_until_the_profile_or_word_list_settles_them(capsys
         assert "zorblat" in jobs["a"]["result"][0]["message"]
     Path("ours.toml").write_text(Path("ours.toml").read_text("utf-8") + "\n", "utf-8")
     assert ran(batch(capsys, *words)[2]) == ["a"]
-    from turnscribe.storage.dictionaries import add_word
-
     add_word("zorblat", Path("in"))
     assert batch(capsys, *words)[0] == 0
 

@@ -1,6 +1,7 @@
 from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 from support.batches import install_engine, sounds, stm, visible
+from support.driver import said
 
 from turnscribe.app.actions.batch import Watch
 
@@ -8,7 +9,7 @@ from turnscribe.app.actions.batch import Watch
 def set_up(app, command, source, output):
     def fill(form):
         form.command.setCurrentIndex(form.command.findData(command))
-        form.input.setFocus()
+        app.press("Alt+I")
         app.type(str(source))
         form.output.setFocus()
         app.type(str(output))
@@ -35,7 +36,7 @@ def test_results_open_by_key_and_by_mouse(start_window, tmp_path):
     dialog.list.selectRow(names.index("a"))
     QTest.keyClick(dialog.list, Qt.Key.Key_Return)
     app.settle()
-    assert app.texts == ["first"] and "from a batch" in app.banners
+    assert app.texts == ["first"] and "list is put away" in app.banners
     app.window.run("batch_results")
     place = dialog.list.visualRect(dialog.rows.index(names.index("b"), 0)).center()
     for click in (QTest.mouseClick, QTest.mouseDClick):
@@ -47,8 +48,6 @@ def test_results_open_by_key_and_by_mouse(start_window, tmp_path):
 
 
 def test_the_window_works_on_and_can_stop_the_batch(meeting, tmp_path, monkeypatch, qtbot):
-    from support.driver import said
-
     install_engine(tmp_path / "site", monkeypatch)
     folder = sounds(tmp_path / "in", "a.wav", "b.wav")
     (folder / "b.hold").touch()
