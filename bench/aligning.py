@@ -17,7 +17,7 @@ import numpy as np
 import soundfile
 import soxr
 from inputs import FOLDER
-from sad_speed import measure
+from processes import measure
 from scipy import signal
 
 from turnscribe.core.progress import no_progress

@@ -29,7 +29,8 @@ def idle(seconds: float) -> None:
 
 
 class Bench:
-    def __init__(self, document: Path) -> None:
+    def __init__(self, document: Path, overview_seconds: float = 50) -> None:
+        """An overview that takes longer than `overview_seconds` is left half drawn."""
         self.times: dict[str, list[float]] = defaultdict(list)
         self.random = random.Random(0)
         self.application, self.window = start([])
@@ -41,8 +42,12 @@ class Bench:
         wait_for(lambda: self.window.editor, idle)
         self.application.sync()
         self.times["open, until editable"].append(now() - began)
-        wait_for(lambda: not self.window.jobs.running, idle)
-        self.times["open, whole overview"].append(now() - began)
+        jobs = self.window.jobs.running
+        wait_for(lambda: not jobs or now() - began > overview_seconds, idle)
+        share = min((job.share for job in jobs), default=1)
+        self.times[f"open, {share:.0%} of overview"].append(now() - began)
+        for job in jobs:
+            job.cancelled = True
         self.editor, self.view = self.window.editor, self.window.editor.view
 
     def key(self, name: str) -> None:

@@ -6,16 +6,13 @@ python bench/sad_speed.py DATA [--minutes 30] [--runs 3] [--alone]
 import argparse
 import os
 import statistics
-import subprocess
 import sys
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 import rooms
 import soundfile
 from inputs import FOLDER, RATE
+from processes import measure
 
 SEED, SECONDS = 2000, 300
 
@@ -32,20 +29,6 @@ def recording(data: Path, minutes: int) -> list[Path]:
                     file.write(samples)
             (folder / "unfinished.flac").rename(folder / short.name)
     return sorted(folder.glob("mic*.flac"))
-
-
-def measure(command: list[str | Path]) -> tuple[float, float]:
-    """Seconds, and the most megabytes that the process and its children held together."""
-    environment = os.environ | {"TURNSCRIBE_HOME": str(FOLDER / "home")}
-    start, most = time.perf_counter(), 0
-    process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            most = max(most, sum(each.memory_info().rss for each in [process, *process.children()]))
-        time.sleep(0.05)
-    if process.returncode:
-        sys.exit(f"{command[0]} failed")
-    return time.perf_counter() - start, most / 1e6
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from inputs import FOLDER
-from sad_speed import measure
+from processes import measure
 
 from turnscribe.core.scoring.der import pooled, score_diarization
 from turnscribe.plugins import speakers
