@@ -29,7 +29,8 @@ def run(job: Job, settings: Settings) -> Result:
     try:
         from .drafter import draft
     except ModuleNotFoundError as error:
-        raise TurnscribeError(f'{error.name} is missing. Run: pip install "turnscribe[drafts]"') from error
+        advice = 'In Turnscribe\'s folder, run: pip install ".[drafts]"'
+        raise TurnscribeError(f"{error.name} is missing. {advice}") from error
     by_id = job.transcript.by_id
     asked = [by_id[id] for id in dict.fromkeys(settings.segments) if id in by_id]
     if not settings.segments:

@@ -1,6 +1,7 @@
 """Finds a Whisper model as a CTranslate2 folder, downloading and converting it the first time."""
 
 import hashlib
+import os
 import re
 from pathlib import Path
 
@@ -72,7 +73,7 @@ def _make(model: str, source: Path | None, kept: Path, job: Job) -> None:
 
 
 def _place(model: str) -> Path:
-    return Path(model).expanduser()
+    return Path(os.path.expanduser(model))  # noqa: PTH111. Path's own raises for an unknown user.
 
 
 def _has(folder: Path, files: tuple[str, ...]) -> bool:

@@ -79,7 +79,7 @@ def test_one_process_answers_many_runs_even_after_a_failure_or_a_cancellation(wh
     def cancel(share):
         raise Cancelled
 
-    with EngineProcess("draft", background=True) as engine:
+    with EngineProcess("draft") as engine:
         assert "segments" not in engine.describe().parameters
         with pytest.raises(EngineError, match="knows no language english"):
             engine.run(items, PROFILE, chosen | {"language": "English"}, no_progress)
