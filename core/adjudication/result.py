@@ -11,6 +11,7 @@ from ..profile import Meaning
 from ..text import with_text
 from .comparison import Comparison
 from .differences import Difference, Reading, Sort
+from .overlaps import separated
 from .records import Choice, Decision
 from .units import joined, tokens_and_words
 
@@ -103,7 +104,8 @@ def resolved(
         segments = [s if s.comment == UNDECIDED else replace(s, draft="") for s in segments]
     base = comparison.versions[comparison.base_index]
     segments += [segment for segment in base.segments if segment.kind != Kind.SPEECH]
-    return [replace(segment, id=new_id(), origin="", passes=()) for segment in segments], base.speakers
+    fresh = [replace(segment, id=new_id(), origin="", passes=()) for segment in segments]
+    return separated(fresh, [version.segments for version in comparison.versions]), base.speakers
 
 
 def _is_by_a_person(segments: Sequence[Segment]) -> bool:

@@ -7,10 +7,13 @@ from hypothesis import strategies as st
 from turnscribe.core import intervals
 from turnscribe.core.adjudication.comparison import Comparison
 from turnscribe.core.adjudication.differences import Sort
+from turnscribe.core.adjudication.overlaps import separated
 from turnscribe.core.adjudication.records import Choice, Decision, Setup, Version
 from turnscribe.core.adjudication.result import resolved
 from turnscribe.core.model import Kind, Segment, replace
+from turnscribe.core.segmenting import clashes
 from turnscribe.core.time import from_seconds
+from turnscribe.core.transcript import Transcript
 from turnscribe.storage.profiles import load_profile
 
 CTR = load_profile("ctr")
@@ -180,3 +183,36 @@ def test_speech_that_only_brushes_anothers_is_no_speaker_difference():
     comparison = compare([turn(1, 2, "A"), *both], [turn(0, 1.02, "B"), *both])
     assert [d.sort for d in comparison.differences] == [Sort.SPEECH] * 2
     assert taking(comparison, 1)[0].span == turn(0, 1.02, "B").span
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_mix_of_decisions_has_a_speaker_talk_over_themselves(seed):
+    chance = random.Random(seed)
+
+    def version():
+        made = Transcript()
+        for n in range(8):
+            start, name = 2 * n + chance.choice([0, 0.7]), chance.choice("AB")
+            wanted = turn(start, start + chance.choice([1, 2, 3.5]), name, f"word{n} more{n}")
+            if not clashes(made, wanted) and chance.random() < 0.9:
+                made = Transcript([*made.segments, wanted])
+        return made.segments
+
+    comparison = compare(version(), version())
+    decisions = {
+        d.key: Decision(Choice.VERSION, "me", "", chance.choice([n for n in (0, 1) if d.readings[n]]))
+        for d in comparison.differences
+        if chance.random() < 0.9
+    }
+    result = Transcript(resolved(comparison, decisions)[0])
+    assert all(s.start < s.end and not clashes(result, s) for s in result.segments)
+
+
+def test_overlaps_meet_in_the_middle_or_merge_unless_a_version_has_them():
+    made = [turn(0, 3, "A", "a"), turn(2, 9, "A", "b"), turn(5, 6, "A", "c"), turn(1, 2, "B", "d")]
+    assert [(s.start / 1e6, s.end / 1e6, s.text) for s in separated(made, [])] == [
+        (0, 2.5, "a"),
+        (1, 2, "d"),
+        (2.5, 9, "b c"),
+    ]
+    assert set(map(repr, separated(made, [made]))) == set(map(repr, made))
