@@ -7,7 +7,7 @@ import re
 import msgspec
 
 from ..core.edit import key
-from ..core.model import Channel, Item, Section, Segment
+from ..core.model import Channel, Item, Section, Segment, Speaker
 from ..core.time import HOUR
 from ..core.transcript import Transcript
 from .base import Feature, Format, Match
@@ -22,6 +22,8 @@ _OPENING = re.compile(rb'\{(?=.*"type"\s*:\s*"turnscribe").*"version"\s*:\s*(\d{
 _CONFLICT = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 # One call of the encoder holds the interpreter's lock, which playback needs every few milliseconds.
 _CHUNK = 250
+# What the journal and other formats can hold.
+_MOST, _MOST_WORDS, _IDS = 10**9 - 1, 10**6, 2**63
 _decode = msgspec.json.Decoder(Item).decode
 
 
@@ -102,15 +104,30 @@ def _check_values(items: list[Item], lines: list[int]) -> None:
         if type(item) is Segment:
             first = segments.setdefault(item.id, line)
             in_range = -MAX_TIME <= item.start <= MAX_TIME and -MAX_TIME <= item.end <= MAX_TIME
+            counted = 0 <= item.channel <= _MOST and 0 <= item.id < _IDS
+            if item.words:
+                in_range &= all(abs(word.start) <= MAX_TIME >= abs(word.end) for word in item.words)
+            if item.labels:
+                places = (n or 0 for label in item.labels for n in (label.first, label.last))
+                counted &= all(0 <= place <= _MOST_WORDS for place in places)
         else:
             first = others.setdefault((type(item), key(item)), line)
             time = item.start if type(item) is Section else item.offset if type(item) is Channel else 0
             in_range = abs(time) <= MAX_TIME
+            counted = all(0 <= number <= _MOST for number in _counts(item))
         if first != line:
             what = f"{type(item).__name__.lower()} {quoted(str(key(item)))}"
             raise FormatError(f"the {what} is already on line {first}", line)
         if not in_range:
             raise FormatError(f"a time is beyond the limit of {MAX_TIME // HOUR} hours", line)
+        if not counted:
+            raise FormatError("an id, a channel or a word's place is negative or too large", line)
+
+
+def _counts(item: Item) -> tuple[int, ...]:
+    if type(item) is Channel:
+        return item.id, item.index, item.track
+    return (item.number, item.channel or 0) if type(item) is Speaker else ()
 
 
 FORMAT = Format(

@@ -16,6 +16,7 @@ _TITLE_LINES = 50
 # Stands between fields once their quotes are off. No decoded text holds half a surrogate pair.
 _UNQUOTED = "\ud800"
 _BREAKS = re.compile("\r\n|[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_CELL = re.compile(r"[^\t\n]+")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"]++|"")*+"(?![^\t\n])')
 
 
@@ -130,7 +131,9 @@ def spreadsheet_quoted(text: str) -> bool:
     """Every quote belongs to a quoted cell, and some cell is quoted as no transcriber would quote speech."""
     if '"' in _QUOTED_CELL.sub("", text):
         return False
-    return text.startswith('"') or any('""' in cell[1:-1] for cell in _QUOTED_CELL.findall(text))
+    # Speech that is quoted from one row to a later one has the tabs of that row inside it.
+    cells = (cell[1:-1] for cell in _QUOTED_CELL.findall(text))
+    return text.startswith('"') or any('""' in cell or ("\n" in cell and "\t" not in cell) for cell in cells)
 
 
 def _quoted_rows(text: str, separator: str, after: int) -> Table:
@@ -159,7 +162,11 @@ def tab_separated(rows: Iterable[Sequence[str]]) -> bytes:
     data = join_lines("\t".join(map(one_line, row)) for row in rows)
     if b'"' not in data or not spreadsheet_quoted(data.decode()):
         return data
-    return _QUOTED_CELL.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', data.decode()).encode()
+    return _CELL.sub(lambda cell: _in_quotes(cell[0]), data.decode()).encode()
+
+
+def _in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell
 
 
 def join_lines(lines: Iterable[str]) -> bytes:
