@@ -92,10 +92,10 @@ class AudioFile:
         try:
             size = self.path.stat().st_size
         except OSError:
-            self._fail("has been moved or removed, or its drive is gone. Open it again.")
+            self._fail("has been moved or removed, or its drive is gone. Put it back, or relink it.")
             return False
         if size != self.status.st_size:
-            self._fail("has been changed by another program. Open it again.")
+            self._fail("has been changed by another program. Close the transcript and open it again.")
         return True
 
     def _fill(self, first: int, out: np.ndarray) -> bool:

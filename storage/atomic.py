@@ -56,8 +56,13 @@ def write_together(files: dict[Path, bytes]) -> None:
 def remove_drafts(path: Path) -> None:
     """Clears what a killed save left behind. Only the holder of the file's lock may call this."""
     target = Path(os.path.realpath(path))
+    remove_drafts_in(target.parent, glob.escape(_draft_prefix(target)))
+
+
+def remove_drafts_in(folder: Path, prefix: str = ".*.") -> None:
+    """By default those of every file, which is for a folder that nobody else writes to."""
     with suppress(OSError):
-        for draft in target.parent.glob(f"{glob.escape(_draft_prefix(target))}{'?' * 8}.saving"):
+        for draft in folder.glob(f"{prefix}{'?' * 8}.saving"):
             draft.unlink()
 
 

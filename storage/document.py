@@ -8,7 +8,7 @@ from pathlib import Path
 from ..core.edit import Edit
 from ..core.history import History
 from .atomic import SaveError as SaveError
-from .atomic import remove_drafts
+from .atomic import remove_drafts, remove_drafts_in
 from .journal import Change, Journal, Start, pack_values
 from .loading import Draft
 from .lock import Holder, Lock
@@ -123,8 +123,9 @@ class Document:
         if draft.recovered:
             self.notices.insert(0, "Your unsaved work from last time is recovered.")
         shelf = shelf_for(self.path)
-        for file in filter(None, (self.path, self.tdf, shelf / "landmark")):
+        for file in filter(None, (self.path, self.tdf)):
             remove_drafts(file)
+        remove_drafts_in(shelf)
         for file in draft.damaged_journals:
             with suppress(OSError):
                 file.replace(file.with_suffix(".damaged"))

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import msgspec
 
-from .atomic import SaveError, write_atomically
+from .atomic import SaveError, remove_drafts, write_atomically
 from .folders import config_folder
 
 MOST_RECENT = 12
@@ -60,6 +60,7 @@ class Settings(msgspec.Struct):
 
     def save(self) -> None:
         """Preferences are not worth interrupting anyone for, so a failure keeps the old file quietly."""
+        remove_drafts(_file())  # If one is another editor's, this later save would replace it anyway.
         with suppress(SaveError, UnicodeError):
             write_atomically(_file(), msgspec.json.format(msgspec.json.encode(self)) + b"\n")
 
