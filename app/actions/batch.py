@@ -185,8 +185,8 @@ class Watch(QObject):
         ways = ways_to_open(self._batch.outcomes[number], self._batch.plan)
         if not ways:
             raise TurnscribeError("There is no file to open for this row.")
-        rows = [[paths[-1].name] for paths in ways]
-        chosen = Picker(self.dialog, "Which file?", ["File"], rows).pick() if ways[1:] else 0
+        rows = [[paths[-1].name, str(paths[-1].parent)] for paths in ways]
+        chosen = Picker(self.dialog, "Which file?", ["File", "Folder"], rows).pick() if ways[1:] else 0
         if chosen is not None:
             self.dialog.hide()
             self._window.activateWindow()

@@ -5,19 +5,19 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from ...core.errors import TurnscribeError
 from .crew import Crew
-from .pools import Fetch
-from .values import Call, Reply, stamp
+from .values import FAILED, Call, Reply, stamp
 
 CONNECT_SECONDS = 10.0
 ANSWER_SECONDS = 60.0
 STAFFING_SECONDS = 60.0
 """How long a cluster may be without a worker."""
+_NOISY = ("distributed", "tornado")
 Result = TypeVar("Result")
 _crews: dict[str, Crew] = {}
 """In a Dask worker, by batch."""
@@ -50,9 +50,10 @@ class ClusterPool:
         """Every worker must see the `shared` paths. `alive` is called while waiting, and may raise."""
         self._dask, self._address, self._alive = need_dask(), address, alive
         # Its tracebacks say nothing that our messages do not.
-        for name in ("distributed", "tornado"):
+        for name in [name for name in logging.root.manager.loggerDict if name.startswith(_NOISY)]:
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._batch, self._futures = secrets.token_hex(8), set()
+        self._dropped = False
         self.width, self._watched, self._staffed = 0, 0.0, time.monotonic()
         self._client = self._ask(
             lambda: self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False),
@@ -102,31 +103,37 @@ class ClusterPool:
             raise TurnscribeError(f"{failing} ({str(error)[:200] or type(error).__name__})")
         return answer.result()
 
-    def submit(self, call: Call, ended: Callable[[Fetch], object]) -> None:
-        def fetch(future: Any) -> Reply:
+    def submit(self, call: Call, ended: Callable[[Reply], object]) -> None:
+        def wait_for(future: Any) -> None:
+            """A result that dies with its worker is made again, so even a finished one may take long."""
             try:
-                return future.result(timeout=ANSWER_SECONDS)
+                reply = future.result()
             except self._dask.KilledWorker:
-                return Reply(2, "", "every Dask worker that tried it died")
-            except CancelledError:
-                raise TurnscribeError(self._lost) from None
+                reply = Reply(FAILED, "", "every Dask worker that tried it died")
             except Exception as error:
-                return Reply(2, "", f"its Dask worker failed: {type(error).__name__}: {error}")
-            finally:
-                self._futures.discard(future)
+                if future.status != "error":
+                    self._dropped = True
+                    return
+                reply = Reply(FAILED, "", f"its Dask worker failed: {type(error).__name__}: {error}")
+            self._futures.discard(future)
+            ended(reply)
 
         try:
             future = self._client.submit(_perform, self._batch, call, pure=False)
         except Exception:
             raise TurnscribeError(self._lost) from None
         self._futures.add(future)
-        future.add_done_callback(lambda done: ended(lambda: self._ask(lambda: fetch(done), self._lost)))
+        future.add_done_callback(
+            lambda done: threading.Thread(target=wait_for, args=[done], daemon=True).start()
+        )
 
     @property
     def _lost(self) -> str:
         return f"the scheduler at {self._address} was lost; finished work is kept, so run the batch again"
 
     def watch(self) -> None:
+        if self._dropped or self._client.status != "running":
+            raise TurnscribeError(self._lost)
         if time.monotonic() - self._watched < 1:
             return
         self.width = sum(self._ask(self._client.nthreads, self._lost).values())

@@ -11,9 +11,8 @@ from queue import Empty, SimpleQueue
 
 import psutil
 
-from .values import Call, Reply
+from .values import FAILED, Call, Reply
 
-_FAILED = 2
 _STARTING_SECONDS = 120.0
 _IDLE_SECONDS = 600.0
 """After this a worker is stopped, in case its batch was killed on another machine."""
@@ -71,11 +70,11 @@ class _Worker:
                 line = self._lines.get(timeout=call.timeout)
         except Empty:
             self.kill()
-            return Reply(_FAILED, "", f"it made no progress for {call.timeout:g} s, and was stopped")
+            return Reply(FAILED, "", f"it made no progress for {call.timeout:g} s, and was stopped")
         if line.endswith(b"\n"):
             return Reply(*json.loads(line))
         self.kill()
-        return Reply(_FAILED, "", f"it crashed its worker (exit status {self.process.returncode})")
+        return Reply(FAILED, "", f"it crashed its worker (exit status {self.process.returncode})")
 
     def kill(self) -> None:
         engines = []
@@ -105,7 +104,7 @@ class Crew:
     def perform(self, call: Call) -> Reply:
         with self._lock:
             if self._dismissed.is_set():
-                return Reply(_FAILED, "", "the batch was stopped")
+                return Reply(FAILED, "", "the batch was stopped")
             self._idle = [worker for worker in self._idle if worker.process.poll() is None]
             worker = self._idle.pop() if self._idle else self._hire()
             self._busy.add(worker)

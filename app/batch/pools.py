@@ -5,16 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
 from .crew import Crew, cores
-from .values import Call, Reply
-
-Fetch = Callable[[], Reply]
+from .values import FAILED, Call, Reply
 
 
 class Pool(Protocol):
     width: int
     """How many calls it performs at once."""
 
-    def submit(self, call: Call, ended: Callable[[Fetch], object]) -> None:
+    def submit(self, call: Call, ended: Callable[[Reply], object]) -> None:
         """`ended` is called on any thread."""
 
     def watch(self) -> None:
@@ -33,8 +31,14 @@ class LocalPool:
         self._crew = Crew(shares, background)
         self._threads = ThreadPoolExecutor(self.width, "batch")
 
-    def submit(self, call: Call, ended: Callable[[Fetch], object]) -> None:
-        self._threads.submit(self._crew.perform, call).add_done_callback(lambda future: ended(future.result))
+    def submit(self, call: Call, ended: Callable[[Reply], object]) -> None:
+        def perform() -> None:
+            try:
+                ended(self._crew.perform(call))
+            except Exception as error:  # Such as too many processes. Silence would be waited for for ever.
+                ended(Reply(FAILED, "", f"its worker could not be run: {error}"))
+
+        self._threads.submit(perform)
 
     def watch(self) -> None:
         pass

@@ -10,8 +10,8 @@ from . import outputs
 from .books import Books, ledger_path
 from .ledger import Ledger
 from .planning import Plan
-from .pools import Fetch, LocalPool, Pool
-from .values import Call, Job, Outcome, Request
+from .pools import LocalPool, Pool
+from .values import FAILED, Call, Job, Outcome, Reply, Request
 
 
 class Batch:
@@ -65,23 +65,26 @@ class Batch:
     def _perform(
         self, calls: list[tuple[Job, Call]], pool: Pool, books: Books, alive: Callable[[], object]
     ) -> None:
-        ended: SimpleQueue[tuple[Job, Fetch]] = SimpleQueue()
+        ended: SimpleQueue[tuple[Job, Reply]] = SimpleQueue()
         under_way = 0
         while calls or under_way:
             # Enough that no worker waits, and so few that neither memory nor a scheduler fills up.
             while calls and under_way < 4 * max(1, pool.width):
                 job, call = calls.pop()
-                pool.submit(call, lambda fetch, job=job: ended.put((job, fetch)))
+                pool.submit(call, lambda reply, job=job: ended.put((job, reply)))
                 under_way += 1
             alive()
             pool.watch()
             try:
-                job, fetch = ended.get(timeout=0.1)
+                job, reply = ended.get(timeout=0.1)
             except Empty:
                 continue
             under_way -= 1
-            reply = fetch()
             # A mistyped option would fail every file in the same way.
-            if reply.status == 2 and reply.said.endswith(" --help)") and "(see turnscribe " in reply.said:
+            if (
+                reply.status == FAILED
+                and reply.said.endswith(" --help)")
+                and "(see turnscribe " in reply.said
+            ):
                 raise TurnscribeError(reply.said)
             self.outcomes.append(books.end(job, reply))

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 PATIENCE_SECONDS = 300.0
+FAILED = 2
+"""The exit status of a command that could not do its work."""
 DRAFT = "(draft)"
 """In a command's words, stands for the place where the worker has it write."""
 NOTHING = "(nothing)"

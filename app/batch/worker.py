@@ -16,10 +16,10 @@ from typing import IO, Any
 from ...storage.atomic import write_atomically
 from ...storage.folders import cache_folder, state_folder
 from .. import engines
-from ..cli.main import BAD_INPUT, main
+from ..cli.main import main
 from . import outputs
 from .keeping import keep
-from .values import DRAFT, NOTHING, Call, Reply, Stamp, stamp
+from .values import DRAFT, FAILED, NOTHING, Call, Reply, Stamp, stamp
 
 _LONGEST_MESSAGE = 2000
 
@@ -68,7 +68,7 @@ def _perform(call: Call, reads: _Reads, alive: Callable[[], None]) -> Reply:
     with suppress(OSError):  # A cluster's workers need it only if an option names a file in it.
         os.chdir(call.folder)
     if unseen := [path for path in call.inputs if not stamp(path)]:
-        return Reply(BAD_INPUT, "", f"{unseen[0]}: the worker cannot see this file")
+        return Reply(FAILED, "", f"{unseen[0]}: the worker cannot see this file")
     draft = outputs.new_draft(Path(call.output)) if call.output else None
     places = {DRAFT: str(draft)}
     if NOTHING in call.words:
@@ -119,7 +119,7 @@ def serve() -> None:
             replies.write("\n")
             reply = _perform(call, reads, alive)
         except Exception as error:
-            reply = Reply(BAD_INPUT, "", f"{type(error).__name__}: {error}"[:_LONGEST_MESSAGE])
+            reply = Reply(FAILED, "", f"{type(error).__name__}: {error}"[:_LONGEST_MESSAGE])
         replies.write(json.dumps(reply) + "\n")
 
 

@@ -190,6 +190,7 @@ class BatchResults(QDialog):
         self.only_problems.toggled.connect(self._filter)
         self.opener, self.stop, close = map(QPushButton, ("&Open", "&Stop the batch", "Close"))
         self.opener.setDefault(True)
+        self.stop.setAutoDefault(False)
         self.opener.clicked.connect(self._open)
         self.stop.clicked.connect(self.stopped)
         close.clicked.connect(self.hide)
