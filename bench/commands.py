@@ -33,6 +33,7 @@ class Watch:
     def __init__(self, bench: Bench, clock: Callable[[], float]) -> None:
         self.bench, self.clock = bench, clock
         self.gaps: list[float] = []
+        self._dialogs = 0
         self._last = clock()
         self._timer = QTimer()
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
@@ -47,6 +48,13 @@ class Watch:
             self._dialogs += 1
             refuse = isinstance(dialog, QMessageBox) or self._dialogs > 3
             QTimer.singleShot(0, dialog.reject if refuse else dialog.accept)
+
+    def until_drawn(self) -> float:
+        """Waits for waveforms that were put off. Returns the longest hold."""
+        self.gaps, self._last = [], self.clock()
+        while len(self.gaps) < 10 or sum(self.gaps[-10:]) > 0.02:
+            idle(0.005)
+        return max(self.gaps)
 
     def run(self, action: Callable[[], object]) -> tuple[float | None, float]:
         """The time until the window is repainted, unless a dialog opened, and the longest hold."""
@@ -104,7 +112,7 @@ def time_commands(bench: Bench, watch: Watch, names: list[str]) -> None:
             editor.focus_text()
             editor.space.text.select(len(segment.text) // 2, len(segment.text) // 2)
             view.point(sum(segment.span) // 2)
-            idle(0.01)
+            holds["a jump to unseen audio"] = max(holds["a jump to unseen audio"], watch.until_drawn())
             depth, began = len(history.done), now()
             note(name, name)
             for _ in range(3):

@@ -115,6 +115,8 @@ def joining(transcript: Transcript, result: Result, engine: str, speakers_then: 
     It replaces the engine's own earlier segments that nobody has touched, on the channels that it covers,
     and keeps out of every stretch that a person has made, corrected, deleted or found silent.
     """
+    # Speaker turns count as detected speech, so that each replaces the other's untouched segments.
+    engine = "sad" if engine == "speakers" else engine
     covered = {segment.channel for segment in result.segments} | {curve.channel for curve in result.curves}
     outdated = [
         segment

@@ -9,14 +9,13 @@ from PyQt6.QtWidgets import QApplication
 from ...core.errors import EditError
 from ...core.listening import Entry
 from ...core.model import Kind, Speaker
-from ...core.proposal import Result
+from ...core.proposal import Result, joining
 from ...widgets.dialogs.form import Form
 from ...widgets.dialogs.parameters import ask_parameters
 from ...widgets.labels import channel_name
 from ..commands import Menu
 from ..editor import Editor
 from ..listening import Answer, Task
-from ..speaker_turns import joining_turns
 from ..voice_jobs import MODEL_SETTINGS, TOPIC, download_model, start_voice_job
 from .scans import speaker_answers
 
@@ -50,7 +49,7 @@ def find_speakers(editor: Editor) -> None:
 
     def done(result: Result) -> None:
         was = view.current
-        editor.do("find speakers", joining_turns(transcript, result, speakers))
+        editor.do("find speakers", joining(transcript, result, "speakers", speakers))
         # The caret was in a segment that has been replaced, and goes to the one that now lies there.
         if was and not view.current and (heirs := transcript.overlapping(*was.span)):
             editor.go_to(min(heirs, key=lambda heir: (heir.channel != was.channel, heir.start)), play=False)

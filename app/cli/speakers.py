@@ -7,14 +7,13 @@ from contextlib import closing
 from pathlib import Path
 
 from ...core.errors import TurnscribeError
-from ...core.proposal import Result
+from ...core.proposal import Result, joining
 from ...core.time import clock, from_seconds
 from ...core.transcript import Transcript
 from ...storage import profiles
 from ...storage.session import load_session
 from ..bare_audio import run_on
 from ..engines import EngineProcess
-from ..speaker_turns import joining_turns
 from .files import meter, output_format, write_transcript
 
 
@@ -82,7 +81,7 @@ def _find(args: Namespace) -> int:
     if not 1 <= number <= len(channels):
         raise TurnscribeError(f"{args.files[0]}: there is no channel {number}")
     result = _run_on_files(args, transcript, channel=channels[number - 1].id)
-    transcript.apply(joining_turns(transcript, result, transcript.ordered_speakers()))
+    transcript.apply(joining(transcript, result, "speakers", transcript.ordered_speakers()))
     write_transcript(transcript, args.output, target, Path.cwd())
     print(result.report, file=sys.stderr)
     if args.json:

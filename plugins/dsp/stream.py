@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 import soxr
@@ -16,6 +17,8 @@ HOP = RATE * FRAME // SECOND
 WINDOW, _OVERLAP = 10 * RATE, 40 * HOP
 _BLOCK_SAMPLES = 2**18
 _THREADS = min(os.cpu_count() or 1, 8)
+A = TypeVar("A")
+B = TypeVar("B")
 
 Measure = Callable[[np.ndarray], tuple[np.ndarray, list[np.ndarray]]]
 """Takes a window's samples. Gives positions among them, and curves that have a value at each position."""
@@ -55,6 +58,17 @@ def windows(blocks: Iterable[np.ndarray], size: int, step: int) -> Iterator[tupl
         yield held_from + max(0, len(held) - size), held[-size:]
 
 
+def on_all_cores(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+    """In order, and taking only a few items ahead, because they hold audio."""
+    waiting: deque[Future[B]] = deque()
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 2 * _THREADS:
+                yield waiting.popleft().result()
+        yield from map(Future.result, waiting)
+
+
 def frame_count(samples: int) -> int:
     return -(-samples // HOP)
 
@@ -62,23 +76,15 @@ def frame_count(samples: int) -> int:
 def measure_frames(blocks: Iterable[np.ndarray], measure: Measure, curves: int) -> np.ndarray:
     """A row for each curve and a column for each frame. Windows are measured on all cores."""
 
-    def on_frames(start: int, samples: np.ndarray) -> tuple[int, np.ndarray]:
+    def on_frames(window: tuple[int, np.ndarray]) -> tuple[int, np.ndarray]:
+        start, samples = window
         frames = np.arange(frame_count(start), frame_count(start + len(samples)))
         positions, found = measure(samples)
         values = [np.interp((frames + 0.5) * HOP - start, positions, curve) for curve in found]
         return frame_count(start), np.array(values, np.float32)
 
-    def in_order() -> Iterator[tuple[int, np.ndarray]]:
-        waiting: deque[Future[tuple[int, np.ndarray]]] = deque()
-        with ThreadPoolExecutor(_THREADS) as pool:
-            for window in windows(blocks, WINDOW, WINDOW - _OVERLAP):
-                waiting.append(pool.submit(on_frames, *window))
-                if len(waiting) > 2 * _THREADS:
-                    yield waiting.popleft().result()
-            yield from map(Future.result, waiting)
-
     parts, done = [np.zeros((curves, 0), np.float32)], 0
-    for first, values in in_order():
+    for first, values in on_all_cores(on_frames, windows(blocks, WINDOW, WINDOW - _OVERLAP)):
         # A window knows least about its edges, so neighbours each give up some of what they share.
         seam = done - min(done, _OVERLAP // HOP // 2)
         parts[-1] = parts[-1][:, : parts[-1].shape[1] - (done - seam)]

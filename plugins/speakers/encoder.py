@@ -1,12 +1,10 @@
 """Turns speech into a voice print: a unit vector that lies near those of the same speaker."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -18,9 +16,6 @@ from . import weights
 _FFT, _PIECE = 400, 160
 """Resemblyzer was trained on spectra of this many samples, and on this many of them at a time."""
 _LEVEL = 10 ** (-26 / 20)
-_THREADS = min(os.cpu_count() or 1, 8)
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 class Encoder(NamedTuple):
@@ -33,17 +28,6 @@ class Encoder(NamedTuple):
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)
-
-
-def on_all_cores(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
-    """In order, and taking only a few items ahead, because they hold audio."""
-    waiting: deque[Future[B]] = deque()
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for item in items:
-            waiting.append(pool.submit(work, item))
-            if len(waiting) > 2 * _THREADS:
-                yield waiting.popleft().result()
-        yield from map(Future.result, waiting)
 
 
 def load(models: Path, chosen: str = "") -> Encoder:

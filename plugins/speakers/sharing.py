@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ..api import SECOND, Channel, Job, Recording, Result, TurnscribeError, is_audio
-from ..dsp.stream import HOP, RATE, WINDOW, blocks_16k
+from ..dsp.stream import HOP, RATE, WINDOW, blocks_16k, on_all_cores
 from ..sad import neural
-from .encoder import Encoder, on_all_cores
+from .encoder import Encoder
 from .voices import identify, speakers_among, voices_in
 
 MOST_FILES, MOST_PAIRS, _MOST_MATCHES = 20_000, 10_000, 100

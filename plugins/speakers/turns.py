@@ -20,10 +20,10 @@ from ..api import (
     is_untouched,
     read_levels,
 )
-from ..dsp.stream import HOP, WINDOW, blocks_16k, windows
+from ..dsp.stream import HOP, WINDOW, blocks_16k, on_all_cores, windows
 from ..sad import neural
 from ..sad.spans import Shape, speech_spans
-from .encoder import Encoder, on_all_cores
+from .encoder import Encoder
 from .voices import Voice, identify, speakers_among, voices_in
 
 _STEP = WINDOW // 4

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..api import SECOND, Job, Kind, Result, Segment, TurnscribeError, intervals
-from ..dsp.stream import HOP, RATE, blocks_16k
-from .encoder import Encoder, on_all_cores, unit
+from ..dsp.stream import HOP, RATE, blocks_16k, on_all_cores
+from .encoder import Encoder, unit
 
 _SHORTEST, _SURE, _LONGEST = 0.3, 3.0, 20
 """Seconds of speech that can be judged at all, that count in full, and that are listened to."""
