@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from ..core.edit import Edit
+from ..core.errors import EditError
 from ..core.model import Channel, Property, Segment, Speaker, replace
-from ..core.transcript import Transcript
+from ..core.segmenting import clashes
+from ..core.time import clock
+from ..core.transcript import Transcript, segments_in
 from .exchange import PRIVATE
 from .linking import home_microphones, is_linked
 from .recordings import choose, joining, only, onto, recordings_of
@@ -43,10 +46,14 @@ def fitted(transcript: Transcript, other: Transcript, wanted: list[str] | None =
 def adding(transcript: Transcript, other: Transcript) -> Edit:
     """Adds a `fitted` transcript. Segments that are here already are not doubled."""
     here = {(segment.span, segment.lane, segment.text) for segment in transcript.segments}
-    added = joining(transcript, other).added
-    return Edit(
-        added=tuple(i for i in added if not (isinstance(i, Segment) and (i.span, i.lane, i.text) in here))
-    )
+    joined = joining(transcript, other).added
+    added = tuple(i for i in joined if not (isinstance(i, Segment) and (i.span, i.lane, i.text) in here))
+    if first := next((segment for segment in segments_in(added) if clashes(transcript, segment)), None):
+        raise EditError(
+            f"Nothing was added: {first.speaker or 'the same channel'} would have two segments at "
+            f"{clock(first.start)}. Import it in place of this transcript, or compare the versions."
+        )
+    return Edit(added=added)
 
 
 def replacing(transcript: Transcript, other: Transcript) -> Edit:

@@ -34,6 +34,14 @@ def test_an_import_lands_on_our_channels_and_is_one_undo(meeting, tmp_path, chos
     assert app.texts == ["ours"] and "D" not in app.transcript.speakers
 
 
+def test_an_import_that_would_overlap_a_speaker_with_themselves_adds_nothing(meeting, tmp_path, chosen_file):
+    app = meeting(said(1, 2, text="ours"))
+    chosen_file(tmp_path / "other.stm").write_text("session 1 A 1.5 4 theirs\nsession 2 B 5 6 more\n")
+    app.answer(lambda: app.press("Ctrl+I"), app.typing(""))
+    app.settle()
+    assert app.texts == ["ours"] and "A would have two segments at 0:01.500" in app.banners + app.status
+
+
 def test_tiers_can_be_left_out_after_opening(start_window, tmp_path):
     api.write(api.Transcript([said(1, 2, "A", "one"), said(3, 4, "B", "two")]), tmp_path / "a.TextGrid")
     app = start_window().open(tmp_path / "a.TextGrid")
