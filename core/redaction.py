@@ -101,8 +101,8 @@ def _notes(transcript: Transcript) -> Iterator[str]:
 
 
 def _sure(word: Word) -> bool:
-    """An estimate, or a word that fits its sound badly, may have been said anywhere in its segment."""
-    return word.confidence is None or word.confidence >= 0.5
+    """A machine's time, which comes with a confidence, can be off by more than the margin."""
+    return word.confidence is None
 
 
 def _extent(timed: Segment) -> Span:

@@ -118,10 +118,10 @@ def test_a_tagged_word_never_survives(before, after, timed, end):
     assert "Quill" not in repr(redaction.transcript.items()) and redaction.silenced
 
 
-def test_a_machine_s_doubtful_word_times_are_not_trusted():
+def test_a_machine_s_word_times_are_not_trusted():
     def guessed(text):
         return turn(
-            text, words=tuple(Word(w.text, w.start, w.end, 0.1) for w in turn(text, timed=True).words)
+            text, words=tuple(Word(w.text, w.start, w.end, 0.9) for w in turn(text, timed=True).words)
         )
 
     ((start, end),) = redact(Transcript([guessed("ask <redact>Quill</redact> today")])).silenced
