@@ -55,6 +55,7 @@ from ..core.time import from_seconds as from_seconds
 from ..core.transcript import Transcript as Transcript
 from ..formats.button_log import read_button_log as read_button_log
 from . import hub as hub
+from .extras import install_advice as install_advice
 from .hub import ModelUnavailable as ModelUnavailable
 
 

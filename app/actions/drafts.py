@@ -10,6 +10,7 @@ from ...core.edit import Edit
 from ...core.errors import EditError, TurnscribeError
 from ...core.intervals import crop
 from ...core.time import MILLISECOND, Time
+from ...plugins.extras import install_advice
 from ...plugins.messages import Description
 from ..commands import Menu
 from ..drafting import ENGINE
@@ -43,7 +44,7 @@ def _about_models(description: Description) -> None:
 
 def _check_installed() -> None:
     if find_spec("faster_whisper") is None:
-        raise TurnscribeError("Drafts need an extra. Install it with: pip install 'turnscribe[drafts]'")
+        raise TurnscribeError(f"Drafts need Whisper. {install_advice('drafts')}")
 
 
 def _once_chosen(editor: Editor, start: Callable[[], object]) -> None:
@@ -123,7 +124,7 @@ def _to_doubt(editor: Editor, step: int) -> None:
     rows, row, (left, right) = view.rows, view.current_row or 0, sorted(box.selection())
     for distance in range(len(rows) + 1 if rows else 0):
         segment = rows[(row + step * distance) % len(rows)]
-        for (start, end), word in drafts.doubts(segment)[::step]:
+        for (start, end), word in drafts.doubts(segment)[::step] if segment.draft else ():
             if distance or box.ghost or (end > right if step > 0 else start < left):
                 if segment.id != view.current_id:
                     editor.go_to(segment, play=False)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from ...core.errors import TurnscribeError
+from ...plugins.extras import install_advice
 from .crew import Crew
 from .values import FAILED, Call, Reply, stamp
 
@@ -41,7 +42,7 @@ def need_dask() -> Any:
     try:
         import distributed
     except ImportError:
-        raise TurnscribeError("a cluster needs Dask: pip install 'turnscribe[cluster]'") from None
+        raise TurnscribeError(f"a cluster needs Dask. {install_advice('cluster')}") from None
     return distributed
 
 

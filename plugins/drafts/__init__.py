@@ -2,7 +2,18 @@
 
 from typing import Literal
 
-from ..api import Annotated, Engine, Job, Meta, Parameters, Result, TurnscribeError, is_raw, wants_draft
+from ..api import (
+    Annotated,
+    Engine,
+    Job,
+    Meta,
+    Parameters,
+    Result,
+    TurnscribeError,
+    install_advice,
+    is_raw,
+    wants_draft,
+)
 
 DEFAULT_MODEL = "openai/whisper-small"
 
@@ -29,8 +40,7 @@ def run(job: Job, settings: Settings) -> Result:
     try:
         from .drafter import draft
     except ModuleNotFoundError as error:
-        advice = 'In Turnscribe\'s folder, run: pip install ".[drafts]"'
-        raise TurnscribeError(f"{error.name} is missing. {advice}") from error
+        raise TurnscribeError(f"{error.name} is missing. {install_advice('drafts')}") from error
     by_id = job.transcript.by_id
     asked = [by_id[id] for id in dict.fromkeys(settings.segments) if id in by_id]
     if not settings.segments:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..api import TurnscribeError
+from ..api import TurnscribeError, install_advice
 from ..dsp.stream import HOP, RATE
 from . import weights
 
@@ -96,7 +96,7 @@ def _filter_banks(speech: np.ndarray) -> np.ndarray:
     try:
         import kaldi_native_fbank as kaldi
     except ImportError as error:
-        raise TurnscribeError('this model needs filter banks. Run: pip install ".[drafts]"') from error
+        raise TurnscribeError(f"this model needs filter banks. {install_advice('drafts')}") from error
     options = kaldi.FbankOptions()
     options.frame_opts.dither, options.frame_opts.window_type, options.mel_opts.num_bins = 0, "hamming", 80
     banks = kaldi.OnlineFbank(options)

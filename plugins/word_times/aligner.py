@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import soxr
 
-from ..api import SECOND, Time, TurnscribeError, word_timing
+from ..api import SECOND, Time, TurnscribeError, install_advice, word_timing
 from .pronouncing import guess, pieces
 
 RATE = 16000
@@ -33,9 +33,7 @@ class Aligner:
         try:
             from pocketsphinx import Decoder  # pyright: ignore[reportAttributeAccessIssue]
         except ImportError as error:
-            raise TurnscribeError(
-                'word times need PocketSphinx. In Turnscribe\'s folder, run: pip install ".[drafts]"'
-            ) from error
+            raise TurnscribeError(f"word times need PocketSphinx. {install_advice('drafts')}") from error
         self._decoder = Decoder(lm=None, bestpath=False, loglevel="FATAL")
         self._decoder.add_word(_UNSPELT, "+SPN+", False)
         self._decoder.add_word(f"{_UNSPELT}(2)", "+NSN+", False)

@@ -250,7 +250,7 @@ def test_without_the_extra_it_says_what_to_install(meeting, monkeypatch):
     monkeypatch.setattr(actions, "find_spec", lambda name: None)
     app = meeting(said(1, 2))
     app.press("Ctrl+Shift+H")
-    assert "turnscribe[drafts]" in app.banners and not app.editor.drafting.ahead
+    assert "faster-whisper" in app.banners and not app.editor.drafting.ahead
 
 
 def test_an_imported_ctm_is_a_draft(start_window, tmp_path):

@@ -221,7 +221,7 @@ def test_a_manifest_cannot_write_outside_or_give_options(capsys, tmp_path):
         ("score in in", "wer, cer"),
         ("align in", "source, channel"),
         ("team in", "cannot run this"),
-        ("check in --scheduler tcp://127.0.0.1:1", "turnscribe[cluster]"),
+        ("check in --scheduler tcp://127.0.0.1:1", "Install the cluster extra"),
     ],
 )
 def test_bad_usage_gets_one_line(capsys, monkeypatch, words, cause):

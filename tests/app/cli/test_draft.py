@@ -36,7 +36,7 @@ def test_without_the_extra_one_line_says_what_to_install(tmp_path, monkeypatch, 
     assert main(["draft", "--help"]) == 0
     assert main(["draft", str(DEMO), "-o", str(tmp_path / "out.scribe")]) == 2
     (line,) = capsys.readouterr().err.splitlines()
-    assert "[drafts]" in line and not (tmp_path / "out.scribe").exists()
+    assert "faster-whisper" in line and not (tmp_path / "out.scribe").exists()
 
 
 def test_bare_audio_and_the_general_command_are_pointed_the_right_way(tmp_path, capsys):

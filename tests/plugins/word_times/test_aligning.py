@@ -83,7 +83,7 @@ def test_no_text_and_no_audio_are_refused(tmp_path, capsys):
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pocketsphinx", None)
-    with pytest.raises(TurnscribeError, match=r"pip install \"\.\[drafts\]\""):
+    with pytest.raises(TurnscribeError, match="pip install .*pocketsphinx"):
         Aligner()
 
 
