@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .clips import Clip
 from .inventions import is_invented, without_loops
 from .packing import GAP, has_hole, share_out, sound, spans
-from .whisper import Encoded, Heard, Whisper
+from .whisper import Encoded, Heard, Reading, Whisper
 
 # Whisper goes on in the style of what it takes to have come before: filled pauses, simplified characters.
 STYLES = {"en": "Um, so, uh, well.", "zh": "以下是普通话的句子。"}
@@ -74,12 +74,12 @@ class Hearing:
         if not pack:
             return
         encoded, prompt = self._encode(pack) if encoded is None else encoded, self._prompt(language)
-        seconds = spans(pack)[-1][1] + GAP
+        seconds = spans(pack)[-1][1] + GAP / 2
         reading = self._whisper.read(encoded, seconds, language, prompt)
-        if len(pack) == 1 and prompt and has_hole(pack[0], reading.words):
+        if len(pack) == 1 and prompt and _skips(pack[0], reading):
             self._tick()
             unprompted = self._whisper.read(encoded, seconds, language, "")
-            reading = reading if has_hole(pack[0], unprompted.words) else unprompted
+            reading = reading if _skips(pack[0], unprompted) else unprompted
         shares, unsure = share_out(pack, reading.words)
         kept = [without_loops(own) for own in shares]
         broken = {n for n, own in enumerate(shares) if own != kept[n] or has_hole(pack[n], own)}
@@ -108,6 +108,11 @@ class Hearing:
         # The start of a prompt that is too long is lost, so the best names go last.
         names = ", ".join(reversed(self._names))
         return f"{names}{'. ' if names else ''}{STYLES.get(language, '')}".strip()
+
+
+def _skips(clip: Clip, reading: Reading) -> bool:
+    (words,), _ = share_out([clip], reading.words)
+    return has_hole(clip, words)
 
 
 def _of(clip: Clip, outcomes: list[Outcome]) -> list[Outcome]:

@@ -73,7 +73,7 @@ def _make(model: str, source: Path | None, kept: Path, job: Job) -> None:
 
 
 def _place(model: str) -> Path:
-    return Path(os.path.expanduser(model))  # noqa: PTH111. Path's own raises for an unknown user.
+    return Path(os.path.expanduser(model))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
 def _has(folder: Path, files: tuple[str, ...]) -> bool:

@@ -9,12 +9,12 @@ from .clips import PEAK, SILENT, Clip
 from .whisper import RATE, WINDOW, Heard
 
 GAP = 1.0
-"""Seconds of silence after each clip. Whisper's word times are not often out by half of it."""
+"""Seconds of silence between clips. Half of it goes first too, or Whisper may skip the opening words."""
 WORD = 0.4
 """A word's start is often stretched back over a pause, so it is placed by this much of its end."""
 FASTEST = 9
 """Words in a second."""
-HOLE = 1.3
+HOLE = 1.0
 """Seconds of speech, which is more than one word takes."""
 LIKELY_VOICE = 0.6
 STOPS = tuple(".,?!…،؟，。？！、")
@@ -36,11 +36,11 @@ def sound(pack: list[Clip]) -> np.ndarray:
     peaks: dict[int, float] = {}
     for clip in pack:
         peaks[clip.channel] = max(peaks.get(clip.channel, SILENT), float(np.abs(clip.samples).max()))
-    return np.concatenate([np.pad(c.samples * (PEAK / peaks[c.channel]), (0, int(GAP * RATE))) for c in pack])
+    return np.concatenate([np.pad(c.samples * (PEAK / peaks[c.channel]), int(GAP / 2 * RATE)) for c in pack])
 
 
 def spans(pack: list[Clip]) -> list[tuple[float, float]]:
-    starts = np.cumsum([0, *(clip.seconds + GAP for clip in pack[:-1])]).tolist()
+    starts = np.cumsum([GAP / 2, *(clip.seconds + GAP for clip in pack[:-1])]).tolist()
     return [(start, start + clip.seconds) for start, clip in zip(starts, pack, strict=True)]
 
 

@@ -45,33 +45,35 @@ class Scripted:
 
 def test_packs_keep_the_order_and_fit_the_window():
     packs = list(packing.packs(clip(seconds, n) for n, seconds in enumerate([2] * 12 + [28, 1])))
-    assert [[c.segment for c in pack] for pack in packs] == [list(range(10)), [10, 11], [12], [13]]
+    assert [[c.segment for c in pack] for pack in packs] == [list(range(9)), [9, 10, 11], [12], [13]]
     assert max(len(packing.sound(pack)) for pack in packs) <= 30 * RATE
 
 
 def test_words_go_to_their_own_clips_even_when_stretched_over_the_gap():
-    words = [*said("Good morning."), Heard(" Hello", 0.6, 3.3, 0.9), *said("there.", 3.3)]
+    words = [*said("Good morning.", 0.5), Heard(" Hello", 1.1, 3.8, 0.9), *said("there.", 3.8)]
     shares, unsure = packing.share_out([clip(2), clip(1)], words)
     assert list(map(text_of, shares)) == ["Good morning.", "Hello there."] and not unsure
 
 
 def test_a_strayed_word_and_a_skipped_clip_are_heard_again():
-    first = [*said("Fine."), *said("What", 2.2), *said("day is it?", 4.0)]
-    whisper = Scripted(first, said("Monday.", 2.0), said("What day is it?"), [])
+    first = [*said("Fine.", 0.5), *said("What", 2.7), *said("day is it?", 4.5)]
+    whisper = Scripted(first, said("Monday.", 2.5), said("What day is it?", 0.5), [])
     pack = [clip(1, 0), clip(1, 1, voice=0.5), clip(1, 2), clip(1, 3)]
     outcomes = Hearing(whisper, [], lambda: None, Counter()).hear(pack, "en")
     assert {o.segment: text_of(o.words) for o in outcomes} == {0: "Fine.", 2: "What day is it?", 3: "Monday."}
 
 
 def test_speech_that_was_passed_over_is_read_again():
-    whisper = Scripted([Heard(" Bye.", 0, 2.0, 0.9)], said("This is the bank. Bye.", 0.4))
+    whisper = Scripted([Heard(" Bye.", 0, 2.5, 0.9)], said("This is the bank. Bye.", 0.9))
     (outcome,) = Hearing(whisper, [], lambda: None, Counter()).hear([clip(2)], "en")
     assert text_of(outcome.words) == "This is the bank. Bye."
 
 
 @pytest.mark.parametrize("confidence, language", [(0.4, "en"), (0.9, "tl")])
 def test_another_language_must_read_better_than_the_usual_one(confidence, language):
-    whisper = Scripted(said("Halong ba ang.", 0, confidence), said("Hello, the bank.", 0, 0.6), language="tl")
+    whisper = Scripted(
+        said("Halong ba ang ka.", 0.8, confidence), said("Hello, the bank here.", 0.8, 0.6), language="tl"
+    )
     (outcome,) = Hearing(whisper, [], lambda: None, Counter(en=50)).hear([clip(2)], "")
     assert outcome.language == language
 
