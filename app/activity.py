@@ -3,7 +3,7 @@
 import time
 
 from ..core.edit import Edit
-from ..core.model import Property
+from ..core.model import Item, Property
 from ..core.statistics import ACTIVE_SECONDS
 from ..core.transcript import Transcript
 
@@ -34,7 +34,7 @@ class Activity:
 
 
 def without_activity(edit: Edit) -> Edit:
-    def kept(item: object) -> bool:
-        return not (isinstance(item, Property) and item.name.startswith(ACTIVE_SECONDS))
+    def kept(items: tuple[Item, ...]) -> tuple[Item, ...]:
+        return tuple([i for i in items if type(i) is not Property or not i.name.startswith(ACTIVE_SECONDS)])
 
-    return Edit(tuple(filter(kept, edit.removed)), tuple(filter(kept, edit.added)))
+    return Edit(kept(edit.removed), kept(edit.added))

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 MODE = "Adjudicate"
 CONTEXT = SECOND
 MOST_LANES = 12
+Row = tuple[Segment, list[Difference]]
 _EDITING_MENUS = ("Segment", "Tags")
 _EDITING_COMMANDS = ("replace_one", "replace_all")
 
@@ -38,7 +39,7 @@ class Adjudication(QObject):
         self._editor, self._pane = editor, editor.space.comparison
         self.comparison: Comparison | None = None
         self.decisions: dict[str, Decision] = {}
-        self._rows: list[tuple[Segment, list[Difference]]] = []
+        self._rows: list[Row] = []
         self._row_of: dict[int, int] = {}
         self._lanes: Transcript | None = None
         self._task: Task | None = None
@@ -70,12 +71,12 @@ class Adjudication(QObject):
             editor.conventions.profile,
         )
 
-        def done(comparison: Comparison) -> None:
+        def done(made: tuple[Comparison, list[Row], Transcript]) -> None:
             if self._waiting is not waiting:  # The versions changed meanwhile.
                 return
+            comparison, self._rows, self._lanes = made
             self.comparison, self._waiting = comparison, None
             self.decisions = records.decisions_in(editor.transcript)
-            self._rows, self._lanes = columns.rows_of(comparison), _lanes(comparison)
             self._row_of = {segment.id: row for row, (segment, _) in enumerate(self._rows)}
             names = [
                 "(hidden)" if comparison.setup.blind else version.name for version in comparison.versions
@@ -91,8 +92,9 @@ class Adjudication(QObject):
             self._waiting = None
             editor.window.jobs.report(error)
 
-        def work(_: object) -> Comparison:
-            return Comparison(records.versions_in(stored), profile, records.setup_of(stored))
+        def work(_: object) -> tuple[Comparison, list[Row], Transcript]:
+            comparison = Comparison(records.versions_in(stored), profile, records.setup_of(stored))
+            return comparison, columns.rows_of(comparison), _lanes(comparison)
 
         editor.window.jobs.start("Comparing the versions", work, done, failed, editor)
 

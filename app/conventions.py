@@ -1,5 +1,6 @@
 """The open transcript's profile at work: tag commands, colours, findings as you type, and completion."""
 
+import re
 from collections import Counter
 from functools import lru_cache, partial
 from itertools import filterfalse
@@ -85,6 +86,8 @@ class Conventions(QObject):
         transcript = self._editor.transcript
         if profiles.PROPERTY not in transcript.properties:
             transcript.apply(Edit(added=(Property(profiles.PROPERTY, self.name),)))
+        if Property not in set(map(type, edit.removed + edit.added)):
+            return edit
         named = list(filter(_names_profile, edit.added))
         change = Edit.between([transcript.properties[profiles.PROPERTY]], named) if named else Edit()
         removed, added = (filterfalse(_names_profile, items) for items in (edit.removed, edit.added))
@@ -124,7 +127,9 @@ class Conventions(QObject):
 
     def _names_in(self, text: str) -> list[str]:
         prefixes = tuple(tag.prefix for tag in self.profile.tags if tag.prefix and tag.meaning in _NAMING)
-        return [word.rstrip(".,?!)") for word in text.split() if word.startswith(prefixes)]
+        # Searching is far quicker than splitting a whole transcript into words.
+        found = (re.findall(rf" ({re.escape(prefix)}\S*)", f" {text}") for prefix in prefixes)
+        return [word.rstrip(".,?!)") for words in found for word in words]
 
     def _names_typed(self, segments: list[Segment]) -> list[str]:
         """A machine's spellings must not become suggestions."""

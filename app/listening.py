@@ -69,6 +69,10 @@ class Listening(QObject):
         self._editor.show_mode(task.mode)
         self.go(0)
 
+    def prepare(self, title: str, make: Callable[[], Task]) -> None:
+        """Starts a task that is made in the background, so `make` must read only a copy of the transcript."""
+        self._editor.window.jobs.start(title, lambda _: make(), self.start, owner=self._editor)
+
     def ask(self, question: str, answers: Sequence[Answer | None]) -> None:
         """Also for a task whose question and answers differ from entry to entry."""
         if (task := self.task) is None:

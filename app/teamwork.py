@@ -222,7 +222,7 @@ class Teamwork(QObject):
             window.run("resume_adjudication")
         for review in editor.conventions.profile.passes:
             if ticket.mode == "Review" and review.name == ticket.stage:
-                editor.listening.start(review_task(editor, review))
+                editor.listening.start(review_task(editor, review, editor.view.rows))
         self.say(f"You have {ticket.title}, as {window.settings.team_name}.", "Hand in", "hand_in")
 
     def _open_kit(self, desk: Desk, ticket: Ticket) -> None:

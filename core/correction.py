@@ -1,6 +1,7 @@
 """What is left to correct of an automatic segmentation, and how much of it was changed."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from .intervals import Span, gaps, total
@@ -22,31 +23,34 @@ class Stretch(NamedTuple):
 
 
 def accounted_for(transcript: Transcript, channel: int, span: Span) -> list[Span]:
+    return [s.span for s in transcript.overlapping(*span) if s.channel == channel and _explains(s)]
+
+
+def _explains(segment: Segment) -> bool:
     """Automatic background explains nothing yet: the wearer may have been missed under it."""
-    return [
-        segment.span
-        for segment in transcript.overlapping(*span)
-        if segment.channel == channel
-        and (segment.kind == Kind.SPEECH or made_by(segment, SEGMENT) is not None)
-    ]
+    return segment.kind == Kind.SPEECH or made_by(segment, SEGMENT) is not None
+
+
+def _by_channel(segments: Iterable[Segment]) -> dict[int, list[Segment]]:
+    found = defaultdict(list)
+    for segment in segments:
+        found[segment.channel].append(segment)
+    return found
 
 
 def waiting(
     transcript: Transcript, channels: Collection[int], duration: Time, with_gaps: bool
 ) -> Iterator[Stretch]:
     """Segments that nobody has made or corrected, and gaps that nobody has heard: a channel at a time."""
-    silent = [segment for _, segment in noted(transcript, SILENT)]
+    silent = _by_channel(segment for _, segment in noted(transcript, SILENT))
+    segments = _by_channel(transcript.segments)
     for channel in channels:
         found = [
             Stretch(segment.span, channel, segment)
-            for segment in transcript.segments
-            if segment.channel == channel
-            and segment.kind == Kind.SPEECH
-            and made_by(segment, SEGMENT) is None
+            for segment in segments[channel]
+            if segment.kind == Kind.SPEECH and made_by(segment, SEGMENT) is None
         ]
-        known = accounted_for(transcript, channel, (0, duration)) + [
-            s.span for s in silent if s.channel == channel
-        ]
+        known = [segment.span for segment in (*filter(_explains, segments[channel]), *silent[channel])]
         for start, end in gaps(known, (0, duration)) if with_gaps else ():
             pieces = -((start - end) // LONGEST_GAP) if end - start >= SHORTEST_GAP else 0
             edges = [start + (end - start) * n // pieces for n in range(pieces + 1)] if pieces else []
@@ -79,13 +83,10 @@ def changes(transcript: Transcript) -> str:
     )
     gone = sum(segment is None for segment in now.values())
     added = removed = 0
+    given = _by_channel(originals.values())
+    made = _by_channel(s for s in transcript.segments if s.passes and made_by(s, SEGMENT) is not None)
     for channel in transcript.channels:
-        before = [s.span for s in originals.values() if s.channel == channel and s.kind == Kind.SPEECH]
-        after = [
-            s.span
-            for s in transcript.segments
-            if s.channel == channel and s.kind == Kind.SPEECH and made_by(s, SEGMENT) is not None
-        ]
+        before, after = ([s.span for s in side[channel] if s.kind == Kind.SPEECH] for side in (given, made))
         both = total(before + after)
         added, removed = added + both - total(before), removed + both - total(after)
     return (

@@ -19,7 +19,10 @@ class PassProgress(NamedTuple):
 
 
 def made_by(segment: Segment, name: str) -> str | None:
-    return next((made.by for made in segment.passes if made.name == name), None)
+    for made in segment.passes:
+        if made.name == name:
+            return made.by
+    return None
 
 
 def stamped(segment: Segment, name: str, by: str) -> Segment:

@@ -10,7 +10,7 @@ from ..audio.recording import Recording
 from ..core import projection
 from ..core.edit import Edit
 from ..core.intervals import Span
-from ..core.model import Channel, Kind, Lane, Segment, Speaker
+from ..core.model import Channel, Item, Kind, Lane, Segment, Speaker, replace
 from ..core.proposal import Curve, Finding
 from ..core.speaker_view import of_everyone, of_one_speaker, whose_view
 from ..core.time import MILLISECOND, SECOND, Time
@@ -18,6 +18,11 @@ from ..core.transcript import Transcript, is_bulk, position, segments_in, time_o
 from .transcript.markup_style import Mark
 
 NARROWEST: Time = 2 * MILLISECOND
+
+
+def _sounds(items: tuple[Item, ...]) -> list[Channel]:
+    """Channels, less what does not show in their waveforms."""
+    return [replace(item, gain=0, name="", hidden=False) for item in items if type(item) is Channel]
 
 
 class ViewState(QObject):
@@ -289,7 +294,8 @@ class ViewState(QObject):
             self.recording.set_channels(self.transcript.channels.values())
             if self.channel not in self.transcript.channels:
                 self.channel = min(self.transcript.channels, default=0)
-            self.audio_changed.emit()
+            if _sounds(edit.removed) != _sounds(edit.added):
+                self.audio_changed.emit()
         self._forget_unseen()
         self.edited.emit(edit)
         if changed & {Speaker, Channel}:

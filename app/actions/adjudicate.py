@@ -62,16 +62,19 @@ def compare_versions(editor: Editor) -> None:
     ] * own.isChecked()
     session = Transcript(channels=transcript.channels.values())
 
-    def begin(versions: list[Version]) -> None:
-        versions = [replace(v, name=distinct(v.name, {own.name for own in ours})) for v in versions]
-        edit = records.beginning(transcript, ours + versions, setup)
+    def read(copy: Transcript) -> Edit:
+        taken = {own.name for own in ours}
+        versions = [replace(v, name=distinct(v.name, taken)) for v in read_versions(session, paths)]
+        return records.beginning(copy, ours + versions, setup)
+
+    def begin(edit: Edit) -> None:
         channels = tuple(
             channel for number, channel in session.channels.items() if number not in transcript.channels
         )
         editor.do("compare versions", Edit(edit.removed, edit.added + channels))
         resume_adjudication(editor)
 
-    window.jobs.start("Reading the versions", lambda _: read_versions(session, paths), begin, owner=editor)
+    editor.prepare("Reading the versions", read, begin)
 
 
 @menu.command("Go through the undecided")

@@ -13,6 +13,7 @@ from ...core.listening import Entry
 from ...core.model import Kind, Segment, new_id
 from ...core.proposal import SILENT, note
 from ...core.time import MINUTE, SECOND, from_seconds, to_seconds
+from ...core.transcript import Transcript
 from ...widgets.dialogs.form import Form
 from ...widgets.labels import channel_name
 from ..commands import Menu
@@ -116,9 +117,7 @@ def correct_segments(editor: Editor) -> None:
     transcript, view, profile = editor.transcript, editor.view, editor.conventions.profile
     if profile.lock_automatic_boundaries:
         raise EditError(f"{profile.title} leaves automatic segments as they are.")
-    worn = {speaker.channel for speaker in transcript.speakers.values()} | {
-        s.channel for s in transcript.segments
-    }
+    worn = {each.channel for each in (*transcript.speakers.values(), *transcript.segments)}
     names = {channel.id: channel_name(channel) for channel in view.shown_channels() if channel.id in worn}
     form = Form(editor.window, "Correct the segments", "What you have been through already is left out.")
     channel = form.choice("&Channel", {None: "All, one after another", **names}, None)
@@ -131,38 +130,48 @@ def correct_segments(editor: Editor) -> None:
         return
     editor.settings.snap_padding = padding.value() / 1000
     channels = list(names) if channel.currentData() is None else [channel.currentData()]
-    stretches = list(correction.waiting(transcript, channels, view.duration, with_gaps.currentData()))
-    if order.currentData():
-        stretches.sort(key=lambda stretch: -correction.doubt(stretch, view.curves))
+    items, duration, curves = transcript.items(), view.duration, view.curves
+    gaps_too, least_certain_first = with_gaps.currentData(), order.currentData()
 
-    def entry(stretch: correction.Stretch) -> Entry:
-        (start, end), number, segment = stretch
-        text = f"{names[number]}: {'speech' if segment else 'gap'}, {to_seconds(end - start):.1f} s"
-        return (
-            Entry.of(segment, text, detail=number)
-            if segment
-            else Entry(stretch.span, text, number, detail=number)
-        )
+    def make() -> Task:
+        copy = Transcript.of(items)
+        stretches = list(correction.waiting(copy, channels, duration, gaps_too))
+        if least_certain_first:
+            stretches.sort(key=lambda stretch: -correction.doubt(stretch, curves))
+        entries = [_entry(stretch, names[stretch.channel]) for stretch in stretches]
+        return _task(editor, entries, "" if entries else correction.changes(copy))
 
+    editor.listening.prepare("Listing the segments", make)
+
+
+def _entry(stretch: correction.Stretch, channel_name: str) -> Entry:
+    (start, end), number, segment = stretch
+    text = f"{channel_name}: {'speech' if segment else 'gap'}, {to_seconds(end - start):.1f} s"
+    return (
+        Entry.of(segment, text, detail=number)
+        if segment
+        else Entry(stretch.span, text, number, detail=number)
+    )
+
+
+def _task(editor: Editor, entries: list[Entry], changes: str) -> Task:
     key = editor.window.menus.key
-    editor.listening.start(
-        Task(
-            "Segment correction",
-            "Is a segment the wearer's speech, and a gap free of it? "
-            f"{key('start_earlier')} nudges the start, and {key('end_later')} the end.",
-            [entry(stretch) for stretch in stretches],
-            Answer("Accept", partial(_accept, editor)),
-            [
-                Answer("Reject (a gap becomes speech)", partial(_reject, editor)),
-                Answer("Background speech", partial(_mark, editor, Kind.BACKGROUND_SPEECH)),
-                Answer("Noise", partial(_mark, editor, Kind.BACKGROUND_NOISE)),
-                Answer("Snap the edges to the speech", partial(_snap, editor), advance=False),
-                Answer("Split", partial(_split, editor), advance=False),
-                Answer("Merge with the next", partial(_merge, editor), advance=False),
-            ],
-            mode="Segment",
-            nothing=f"Everything has been corrected. {correction.changes(transcript)}",
-            summary=lambda _: correction.changes(transcript),
-            arrived=partial(_arrive, editor),
-        )
+    return Task(
+        "Segment correction",
+        "Is a segment the wearer's speech, and a gap free of it? "
+        f"{key('start_earlier')} nudges the start, and {key('end_later')} the end.",
+        entries,
+        Answer("Accept", partial(_accept, editor)),
+        [
+            Answer("Reject (a gap becomes speech)", partial(_reject, editor)),
+            Answer("Background speech", partial(_mark, editor, Kind.BACKGROUND_SPEECH)),
+            Answer("Noise", partial(_mark, editor, Kind.BACKGROUND_NOISE)),
+            Answer("Snap the edges to the speech", partial(_snap, editor), advance=False),
+            Answer("Split", partial(_split, editor), advance=False),
+            Answer("Merge with the next", partial(_merge, editor), advance=False),
+        ],
+        mode="Segment",
+        nothing=f"Everything has been corrected. {changes}",
+        summary=lambda _: correction.changes(editor.transcript),
+        arrived=partial(_arrive, editor),
     )

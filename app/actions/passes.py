@@ -1,10 +1,12 @@
 """The Review menu's passes, and leaving a queue."""
 
+from functools import partial
+
 from ...core import passes
 from ...core.edit import Edit
 from ...core.errors import EditError
 from ...core.listening import Entry
-from ...core.model import Kind
+from ...core.model import Kind, Segment
 from ...core.profile import ReviewPass
 from ...widgets.dialogs.picker import Picker
 from ..commands import Menu
@@ -20,24 +22,28 @@ def review_pass(editor: Editor) -> None:
     profile = editor.conventions.profile
     if not profile.passes:
         raise EditError(f"{profile.title} has no review passes.")
-    rows = [
-        [row.name, f"{row.done:,} of {row.total:,}", ", ".join(row.people)]
-        for row in passes.progress(editor.view.rows, profile)
-    ]
+    segments = list(editor.view.rows)
+    choose = partial(_choose_pass, editor)
+    editor.window.jobs.start("Counting", lambda _: passes.progress(segments, profile), choose, owner=editor)
+
+
+def _choose_pass(editor: Editor, progress: list[passes.PassProgress]) -> None:
+    rows = [[row.name, f"{row.done:,} of {row.total:,}", ", ".join(row.people)] for row in progress]
     note = f"You are {editor.settings.annotator}; Preferences changes that. " + " ".join(
         f"{name.capitalize()}: {done}{f' by {people}' if people else ''}." for name, done, people in rows[:2]
     )
     row = Picker(editor.window, "Make a review pass", ["Pass", "Done", "By"], rows[2:], note).pick()
     if row is not None:
-        editor.listening.start(review_task(editor, profile.passes[row]))
+        review = editor.conventions.profile.passes[row]
+        editor.listening.prepare(
+            "Listing the segments", partial(review_task, editor, review, list(editor.view.rows))
+        )
 
 
-def review_task(editor: Editor, review: ReviewPass) -> Task:
+def review_task(editor: Editor, review: ReviewPass, segments: list[Segment]) -> Task:
     me, order = editor.settings.annotator, editor.conventions.profile.passes
     earlier = [other.name for other in order[: order.index(review)]]
-    waiting = [
-        s for s in editor.view.rows if s.kind == Kind.SPEECH and passes.made_by(s, review.name) is None
-    ]
+    waiting = [s for s in segments if s.kind == Kind.SPEECH and passes.made_by(s, review.name) is None]
     typed = [segment for segment in waiting if segment.transcribed]
     ready = [s for s in typed if all(passes.made_by(s, name) is not None for name in earlier)]
     allowed = [segment for segment in ready if passes.may_review(segment, review, me)]

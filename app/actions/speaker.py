@@ -122,8 +122,12 @@ def edit_speaker(editor: Editor) -> None:
 def merge_speaker(editor: Editor) -> None:
     source = _current(editor)
     if target := _ask_which(editor, "Merge speaker", f"Who is {source.name} really?", but=source.name):
-        editor.do("merge speakers", speakers.merge(editor.transcript, source, target))
-        editor.view.pick_speaker(target.name)
+
+        def apply(edit: Edit) -> None:
+            editor.do("merge speakers", edit)
+            editor.view.pick_speaker(target.name)
+
+        editor.prepare("Merging", lambda transcript: speakers.merge(transcript, source, target), apply)
 
 
 @menu.command("Remove speaker")

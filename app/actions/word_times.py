@@ -28,20 +28,20 @@ def _start(editor: Editor, segments: list[Segment], afresh: bool) -> None:
     typed = list(filter(word_timing.has_speech, segments))
     if not typed:
         raise EditError("There is no text to time. Type some first.")
-    heard = [segment for segment in typed if editor.view.recording.available(segment.channel)]
+    channels, known = dict(transcript.channels), _done.setdefault(editor, {})
+    with_sound = set(filter(editor.view.recording.available, channels))
+    heard = [segment for segment in typed if segment.channel in with_sound]
     if not heard:
         raise EditError("There is no audio for this text. Choose File ▸ Add audio.")
-    channels, known = dict(transcript.channels), _done.setdefault(editor, {})
+    others, before = [item for item in transcript.items() if type(item) is not Segment], list[Segment]()
 
     def state(segment: Segment) -> object:
         return word_timing.basis(segment), channels[segment.channel]
 
-    before = [segment for segment in heard if afresh or known.get(segment.id) != state(segment)]
-    items = [*(item for item in transcript.items() if not isinstance(item, Segment)), *before]
-
     def work(progress: Progress) -> list[Segment]:
+        before.extend(segment for segment in heard if afresh or known.get(segment.id) != state(segment))
         with EngineProcess("words", background=True) as engine:
-            result = engine.run(items, profile, {"afresh": afresh}, progress)
+            result = engine.run([*others, *before], profile, {"afresh": afresh}, progress)
         return msgspec.convert(result.data["timed"], list[Segment])
 
     def done(timed: list[Segment]) -> None:
@@ -94,8 +94,8 @@ def move_word_edge(editor: Editor) -> None:
 
 @Menu("Review", first_group=40).command("Text that fits the sound badly")
 def review_poor_fits(editor: Editor) -> None:
-    poor = sorted(filter(word_timing.fits_badly, editor.view.rows), key=lambda s: word_timing.fit(s) or 0)
-    timed = any(segment.words for segment in editor.view.rows)
+    timed = [segment for segment in editor.view.rows if segment.words]
+    poor = sorted(filter(word_timing.fits_badly, timed), key=lambda s: word_timing.fit(s) or 0)
     editor.listening.start(
         Task(
             "Text that fits badly",
