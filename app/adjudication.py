@@ -1,32 +1,26 @@
-"""Adjudicate mode: shows the comparison, keeps it in step with the document, and asks about differences."""
+"""Adjudicate mode: shows the comparison, and keeps it in step with the document."""
 
-from collections.abc import Callable, Iterable
-from datetime import datetime
-from functools import partial
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject
 
 from ..core.adjudication import columns, records
 from ..core.adjudication.comparison import Comparison
-from ..core.adjudication.differences import Difference, Sort
-from ..core.adjudication.records import DECISION, SETUP, VERSION, Choice, Decision, How
-from ..core.adjudication.result import check_choice, outcome, undecided
+from ..core.adjudication.differences import Difference
+from ..core.adjudication.records import DECISION, SETUP, VERSION, Decision
 from ..core.edit import Edit
 from ..core.errors import EditError
-from ..core.listening import Entry
 from ..core.model import Property, Segment, Speaker, new_id, replace
-from ..core.time import SECOND, clock
+from ..core.time import clock
 from ..core.transcript import Transcript, segments_in
 from ..widgets.comparison_view import ComparedRow
 from ..widgets.transcript.markup_style import Mark, Style
-from .listening import Answer, Task
+from .deciding import MODE, Deciding
 
 if TYPE_CHECKING:
     from .editor import Editor
 
-MODE = "Adjudicate"
-CONTEXT = SECOND
 MOST_LANES = 12
 Row = tuple[Segment, list[Difference]]
 _EDITING_MENUS = ("Segment", "Tags")
@@ -42,8 +36,7 @@ class Adjudication(QObject):
         self._rows: list[Row] = []
         self._row_of: dict[int, int] = {}
         self._lanes: Transcript | None = None
-        self._task: Task | None = None
-        self._current: Difference | None = None
+        self.deciding = Deciding(editor, self)
         self._waiting: list[Callable[[Comparison], object]] | None = None
         editor.view.edited.connect(self._follow_edit)
         self._pane.clicked.connect(self._click)
@@ -100,7 +93,7 @@ class Adjudication(QObject):
 
     def show(self) -> None:
         editor = self._editor
-        other_queue = editor.listening.task not in (None, self._task)
+        other_queue = editor.listening.task not in (None, self.deciding.task)
         wanted = editor.mode == MODE and self.begun and not other_queue
         if wanted and not self.comparison and self._waiting is None:
             self._compare([])
@@ -141,7 +134,7 @@ class Adjudication(QObject):
         facts = [item for item in edit.removed + edit.added if isinstance(item, Property)]
         if any(fact.name.startswith((VERSION, SETUP)) for fact in facts):
             self.comparison = self._waiting = None
-            if self._task and self._editor.listening.task is self._task:
+            if self.deciding.running:
                 self._editor.listening.stop()
             self.show()
         elif changed := {fact.name for fact in facts if fact.name.startswith(DECISION)}:
@@ -165,7 +158,7 @@ class Adjudication(QObject):
         def style(difference: Difference) -> Style:
             return (
                 Style.CURRENT
-                if difference is self._current
+                if difference is self.deciding.current
                 else Style.LABELLED
                 if difference.key in self.decisions
                 else Style.DIFFERENT
@@ -184,111 +177,14 @@ class Adjudication(QObject):
             self._editor.view.reveal(*segment.span)
             return
         wanted = min(places, key=lambda place: max(place[0] - character, character - place[1]))[2]
-        queued = (
-            [entry.detail for entry in listening.queue.entries]
-            if self._task and listening.task is self._task
-            else []
-        )
+        queued = [entry.detail for entry in listening.queue.entries] if self.deciding.running else []
         if wanted not in queued and self.comparison:
             queued = self.comparison.differences
-            self.go_through(queued)
+            self.deciding.go_through(queued)
         listening.go(queued.index(wanted))
 
-    def decide(self, title: str, choices: Iterable[tuple[Difference, Choice, int, str]], how: How) -> None:
-        by, when = self._editor.settings.annotator, datetime.now().astimezone().isoformat(timespec="seconds")
-        made = {
-            DECISION + d.key: Decision(choice, by, when, version, text, how)
-            for d, choice, version, text in choices
-        }
-        self._editor.do(title, records.storing(self._editor.transcript, made))
-
-    def go_through(self, differences: list[Difference]) -> None:
-        comparison = self.comparison
-        assert comparison
-        alone = len(comparison.base.channels) > 1
-
-        def entry(difference: Difference) -> Entry:
-            (start, end), readings = (
-                difference.span,
-                sorted({r.shown or columns.NOTHING for r in difference.readings if r}),
-            )
-            channel = difference.segment.channel if alone else None
-            return Entry(
-                (max(0, start - CONTEXT), end + CONTEXT), " / ".join(readings), channel, detail=difference
-            )
-
-        def summary(_: object) -> str:
-            left = len(undecided(comparison, self.decisions))
-            return f"{left:,} undecided in all." if left else "Adjudicate ▸ Write the results is next."
-
-        self._task = Task(
-            "Differences",
-            "",
-            [entry(difference) for difference in differences],
-            Answer("Next", self._enter),
-            mode=MODE,
-            nothing="There are no such differences.",
-            summary=summary,
-            arrived=self._arrive,
-            typed=self.type_truth,
-        )
-        self._editor.listening.start(self._task)
-
-    def type_truth(self, text: str | None = None) -> None:
-        """With no text, starts from the first reading."""
-        box, difference = self._editor.space.truth, self._current
-        if not (self.comparison and difference and self._editor.listening.task is self._task):
-            raise EditError("Go to a difference first.")
-        box.setFocus()
-        if text is None:
-            readings = (difference.readings[n] for n in columns.order_of(self.comparison, difference.segment))
-            box.load(next((reading.shown for reading in readings if reading and reading.value), ""))
-        else:
-            box.insertPlainText(text)
-
-    def _answer(self, choice: Choice, version: int, entry: Entry, text: str = "") -> None:
-        check_choice(entry.detail, choice, version)
-        self.decide("decision", [(entry.detail, choice, version, text)], How.HEARD)
-
-    def _enter(self, entry: Entry) -> bool:
-        """Takes what was typed, or confirms a vote. It never decides by itself."""
-        box, listening, made = (
-            self._editor.space.truth,
-            self._editor.listening,
-            self.decisions.get(entry.detail.key),
-        )
-        box.finish_composing()
-        if box.text.strip():
-            self._answer(Choice.TYPED, 0, entry, box.text.strip())
-        elif made is None:
-            listening.intercept("next_segment")
-            return False
-        elif made.how is How.VOTE:
-            self._answer(made.choice, made.version, entry)
-        return True
-
-    def _arrive(self, entry: Entry) -> None:
-        comparison, difference = self.comparison, entry.detail
-        assert comparison
-        self._current = difference
-        self._editor.space.truth.load("")
-        self._editor.view.point(entry.span[0], entry.span)
+    def reveal(self, difference: Difference) -> None:
         self._pane.show_row(self._row_of[difference.segment.id])
-        answers: list[Answer | None] = [None] * 9
-        for column, version in enumerate(columns.order_of(comparison, difference.segment)):
-            if reading := difference.readings[version]:
-                answers[column] = Answer(
-                    reading.shown or "(nothing)", partial(self._answer, Choice.VERSION, version)
-                )
-        if difference.sort is not Sort.SPEAKER:
-            answers[7] = Answer("Either is right", partial(self._answer, Choice.EITHER, 0))
-        if difference.sort not in (Sort.SPEAKER, Sort.BOUNDARY):
-            answers[8] = Answer("Unintelligible", partial(self._answer, Choice.UNINTELLIGIBLE, 0))
-        question = f"{difference.sort.capitalize()}: which is right?"
-        if made := self.decisions.get(difference.key):
-            stands = outcome(comparison, difference, made)[:80] or "nothing"
-            question += f" Decided {made.how} ({made.by}): {stands}. Enter keeps that."
-        self._editor.listening.ask(question, answers)
 
 
 def _lanes(comparison: Comparison) -> Transcript:

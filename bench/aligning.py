@@ -21,7 +21,7 @@ from processes import measure
 from scipy import signal
 
 from turnscribe.core.progress import no_progress
-from turnscribe.plugins.dsp.alignment import Aligned, align_channel
+from turnscribe.plugins.dsp.alignment import Aligned, align_channels
 from turnscribe.plugins.simulate.channels import degrade
 from turnscribe.storage.session import load_session
 
@@ -80,7 +80,7 @@ def align(source: np.ndarray, channel: np.ndarray) -> Aligned:
         for path, samples in zip(paths, (source, channel), strict=True):
             soundfile.write(path, samples.clip(-1, 1), RATE)
         with closing(load_session(paths)[1]) as recording:
-            return align_channel(recording, 0, 1, no_progress)
+            return align_channels(recording, 0, [1], no_progress)[0]
 
 
 def error(found: Aligned, offset: float, skew: float, seconds: float) -> float | None:

@@ -1,7 +1,7 @@
 """The team's report as one HTML file with bar charts. It runs no script and fetches nothing."""
 
 from ..core.scoring.report import Report
-from ..core.scoring.report_html import POLICY, STYLE, html_table, html_text
+from ..core.scoring.report_html import html_head, html_table, html_text
 from .report import Bars, plots
 
 _LEFT, _WIDTH, _PITCH = 200, 680, 22
@@ -10,10 +10,7 @@ _LEFT, _WIDTH, _PITCH = 200, 680, 22
 def as_html(report: Report) -> str:
     (_, totals), *tables = report.tables().items()
     parts = [
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width">',
-        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
-        f"<title>{html_text(report.title)}</title><style>{STYLE}</style></head><body>",
+        html_head(report.title),
         f"<h1>{html_text(report.title)}</h1>{html_table(totals)}",
         *(f"<p>{html_text(note)}</p>" for note in report.notes),
         *(f"<h2>{html_text(title)}</h2>{html_table(table)}" for title, table in tables),

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from msgspec.structs import asdict
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -51,13 +50,6 @@ def add_recordings(team: Team, new: Iterable[Recording]) -> None:
             names.add(row["name"])
         if rows:
             connection.execute(insert(recordings), rows)
-
-
-def move_audio(team: Team, recording: str, audio: Sequence[Path]) -> None:
-    change = update(recordings).where(recordings.c.name == recording)
-    with team.supervising(writing=True) as connection:
-        if not connection.execute(change.values(audio=team.database.stored_paths(audio))).rowcount:
-            raise TeamError(f"There is no recording called {recording}.")
 
 
 def add_pipeline(team: Team, name: str, steps: Sequence[Stage]) -> None:

@@ -50,10 +50,6 @@ class Team:
             self._call(connection, procedures.CLAIM)
             return self._assignment(connection)
 
-    def current_assignment(self) -> Assignment | None:
-        with self.database.transaction() as connection:
-            return self._assignment(connection)
-
     def hand_in(self, assignment: int, content: bytes = b"", active_seconds: float = 0.0) -> bool:
         """Keeps a version, and says whether it goes on to the next stage. A kit has no content.
 

@@ -1,7 +1,5 @@
 """What the user is looking at and pointing to. All views of one document share it; none of it is saved."""
 
-from bisect import insort
-from collections import Counter
 from collections.abc import Callable
 
 from PyQt6.QtCore import QObject, pyqtSignal
@@ -10,11 +8,11 @@ from ..audio.recording import Recording
 from ..core import projection
 from ..core.edit import Edit
 from ..core.intervals import Span
-from ..core.model import Channel, Item, Kind, Lane, Segment, Speaker, replace
+from ..core.model import Channel, Item, Kind, Segment, Speaker, replace
 from ..core.proposal import Curve, Finding
-from ..core.speaker_view import of_everyone, of_one_speaker, whose_view
+from ..core.speaker_view import ShownSegments, whose_view
 from ..core.time import MILLISECOND, SECOND, Time
-from ..core.transcript import Transcript, is_bulk, position, segments_in, time_order
+from ..core.transcript import Transcript, position, time_order
 from .transcript.markup_style import Mark
 
 NARROWEST: Time = 2 * MILLISECOND
@@ -68,8 +66,7 @@ class ViewState(QObject):
         self.alone: int | None = None
         """A channel that a listening queue plays by itself."""
         self.marks: Callable[[str], tuple[Mark, ...]] = lambda text: ()
-        self._rows: list[Segment] | None = None
-        self._row_lanes: Counter[Lane] = Counter()
+        self.shown = ShownSegments(transcript)
         self._projected: dict[int, list[projection.Stretch]] | None = None
         transcript.listeners.append(self._follow)
 
@@ -98,18 +95,7 @@ class ViewState(QObject):
     @property
     def rows(self) -> list[Segment]:
         """The segments on show, in time order."""
-        if self._rows is None:
-            self._rows = self._shown(self.transcript.segments)
-            filtered = self._rows is not self.transcript.segments
-            self._row_lanes = Counter(segment.lane for segment in self._rows) if filtered else Counter()
-        return self._rows
-
-    def has_rows(self, lane: Lane) -> bool:
-        return (
-            lane in self.transcript.lanes
-            if self.rows is self.transcript.segments
-            else self._row_lanes[lane] > 0
-        )
+        return self.shown.rows
 
     @property
     def projected(self) -> dict[int, list[projection.Stretch]]:
@@ -132,12 +118,7 @@ class ViewState(QObject):
         if self.compared is not None:
             return []
         found = self.transcript.overlapping(start, end)
-        return self._shown(found)
-
-    def _shown(self, segments: list[Segment]) -> list[Segment]:
-        if self.one_speaker:
-            return of_one_speaker(self.transcript, segments, self.speaker)
-        return of_everyone(self.transcript, segments)
+        return self.shown.among(found)
 
     def shown_channels(self) -> list[Channel]:
         channels = self.transcript.channels
@@ -215,7 +196,7 @@ class ViewState(QObject):
 
     def choose(self, segment: Segment | None, also: set[int] | None = None) -> None:
         """Makes a segment the one that is typed into. The current speaker stays as it is."""
-        if segment and not self._shown([segment]):
+        if segment and not self.shown.among([segment]):
             name = whose_view(self.transcript, segment)
             self.set_one_speaker(bool(name), name)
         self.current_id = segment.id if segment else None
@@ -256,40 +237,27 @@ class ViewState(QObject):
         self._rearrange()
 
     def _rearrange(self) -> None:
-        self._rows = None
+        self.shown = ShownSegments(self.transcript, self.speaker if self.one_speaker else None)
         self._forget_unseen()
         self.arranged.emit()
 
     def _forget_unseen(self) -> None:
         segments = self.transcript.by_id
         left = [segments[number] for number in self.selected_ids if number in segments]
-        self.selected_ids = {segment.id for segment in self._shown(left)}
+        self.selected_ids = {segment.id for segment in self.shown.among(left)}
         if self.current_id not in self.selected_ids:
             self.current_id = None
 
-    def _follow_rows(self, edit: Edit) -> None:
-        """A filtered list is mended in place, since filtering again would cost as much as the transcript."""
-        rows, self._rows = self._rows, None
-        if rows is None or rows is self.transcript.segments or is_bulk(edit):
-            return
-        if not any(isinstance(item, Speaker) for item in edit.removed + edit.added):
-            for segment in segments_in(edit.removed):
-                if rows[(at := position(rows, segment)) : at + 1] == [segment]:
-                    del rows[at]
-                    self._row_lanes[segment.lane] -= 1
-            for segment in self._shown(segments_in(edit.added)):
-                insort(rows, segment, key=time_order)
-                self._row_lanes[segment.lane] += 1
-            self._rows = rows
-
     def _follow(self, edit: Edit) -> None:
-        self._follow_rows(edit)
+        self.shown.follow(edit)
         if projection.changes_stretches(edit):
             self._projected = None
         changed = set(map(type, edit.removed + edit.added))
         if self.speaker not in self.transcript.speakers:
             heirs = [item for item in edit.added if isinstance(item, Speaker)]
             self.speaker = next((heir.name for heir in heirs or self.transcript.ordered_speakers()), "")
+            if self.one_speaker:
+                self.shown = ShownSegments(self.transcript, self.speaker)
         if Channel in changed:
             self.recording.set_channels(self.transcript.channels.values())
             if self.channel not in self.transcript.channels:

@@ -22,8 +22,8 @@ from ...storage.adjudication import read_versions
 from ...storage.adjudication_results import resolved_transcript, write_results
 from ...storage.channel_names import distinct
 from ...widgets.dialogs.form import Form, ask
-from ..adjudication import MODE
 from ..commands import Menu
+from ..deciding import MODE
 from ..editor import Editor
 from .file import choose_files
 
@@ -80,7 +80,7 @@ def compare_versions(editor: Editor) -> None:
 @menu.command("Go through the undecided")
 def resume_adjudication(editor: Editor) -> None:
     mode = editor.adjudication
-    mode.when_ready(lambda comparison: mode.go_through(undecided(comparison, mode.decisions)))
+    mode.when_ready(lambda comparison: mode.deciding.go_through(undecided(comparison, mode.decisions)))
     editor.window.banners.clear("adjudication")
     editor.window.banners.clear("empty")
     editor.switch_mode(MODE)
@@ -107,7 +107,7 @@ def filter_differences(editor: Editor) -> None:
         again = ((), (How.VOTE,), tuple(How))[which.currentData()]
         chosen = [d for d in comparison.differences if sort.currentData() in (None, d.sort)]
         chosen = [d for d in chosen if d.key not in decisions or decisions[d.key].how in again]
-        editor.adjudication.go_through(
+        editor.adjudication.deciding.go_through(
             sorted(chosen, key=lambda d: -d.dissenters) if order.currentData() else chosen
         )
 
@@ -116,7 +116,7 @@ def filter_differences(editor: Editor) -> None:
 
 @menu.command("Type the truth, from a version's", "0")
 def type_truth(editor: Editor) -> None:
-    editor.adjudication.type_truth()
+    editor.adjudication.deciding.type_truth()
 
 
 menu.separator()
@@ -128,7 +128,9 @@ def _settle(
     mode = editor.adjudication
     chosen = settling(comparison, mode.decisions, pick)
     editor.listening.stop()
-    mode.decide(f"settle {how}", [(difference, Choice.VERSION, n, "") for difference, n in chosen], how)
+    mode.deciding.decide(
+        f"settle {how}", [(difference, Choice.VERSION, n, "") for difference, n in chosen], how
+    )
     left = len(undecided(comparison, mode.decisions))
     editor.window.banners.say(f"{len(chosen):,} settled {how}; {left:,} undecided.", topic="queue")
 

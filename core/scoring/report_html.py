@@ -35,13 +35,19 @@ svg { width: 100% } svg text { fill: var(--faint); font-size: 12px } svg line { 
 """
 
 
+def html_head(title: str) -> str:
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
+        f"<title>{html_text(title)}</title><style>{STYLE}</style></head><body>"
+    )
+
+
 def as_html(report: Report) -> str:
     (_, totals), *tables = report.tables().items()
     parts = [
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width">',
-        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
-        f"<title>{html_text(report.title)}</title><style>{STYLE}</style></head><body>",
+        html_head(report.title),
         f"<h1>{html_text(report.title)}</h1>",
         "<p>Reference: <bdi>{}</bdi><br>Hypothesis: <bdi>{}</bdi></p>".format(*map(html_text, report.sides)),
         html_table(totals, "totals"),

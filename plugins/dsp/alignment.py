@@ -47,10 +47,6 @@ class Aligned(NamedTuple):
         return Alignment(channel, self.offset + round(source.offset * pace), round(skew, 4))
 
 
-def align_channel(recording: Recording, source_id: int, channel_id: int, progress: Progress) -> Aligned:
-    return align_channels(recording, source_id, [channel_id], progress)[0]
-
-
 def align_channels(
     recording: Recording, source_id: int, channel_ids: Iterable[int], progress: Progress
 ) -> list[Aligned]:

@@ -6,7 +6,7 @@ import pytest
 from turnscribe.team import rows
 from turnscribe.team.errors import TeamError
 from turnscribe.team.pipelines import careful, double_blind
-from turnscribe.team.supervising import add_pipeline, add_recordings, move_audio, release, start, withdraw
+from turnscribe.team.supervising import add_pipeline, add_recordings, release, start, withdraw
 from turnscribe.team.values import Recording
 
 
@@ -32,7 +32,7 @@ def test_each_careful_stage_gets_the_one_before_and_the_right_person(lab):
     begin(lab, careful("safet-ctr"))
     first = ann.next_assignment()
     assert (first.recording, first.audio, first.profile) == ("one", (Path("/corpus/one.wav"),), "safet-ctr")
-    assert ann.next_assignment() == ann.current_assignment() == first
+    assert ann.next_assignment() == first
     assert ben.next_assignment() is None
     assert do(ann, b"cut") == ("segment", "Segment", [])
     assert do(ann, b"typed") == ("first pass", "Transcribe", [b"cut"])
@@ -98,9 +98,8 @@ def test_skipped_work_goes_to_others_and_reported_work_to_nobody(lab):
     assert ben.next_assignment() is None
     task = rows.tasks(lab.boss)[0]
     assert (task.state, task.person, task.note) == ("problem", "ben", "no sound: 100% 'silent'")
-    move_audio(lab.boss, "one", [lab.folder / "found.wav"])
     release(lab.boss, task.id)
-    assert ann.next_assignment().audio == (lab.folder / "found.wav",)
+    assert ann.next_assignment().recording == "one"
     withdraw(lab.boss, task.id)
     assert ann.next_assignment() is None
 

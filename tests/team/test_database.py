@@ -98,7 +98,7 @@ def test_work_is_handed_in_once_a_stopped_server_is_back(server_lab):
             with pytest.raises(Unreachable, match=r"^postgresql://ann@.* cannot be reached: .*\Z"):
                 attempt()
         connection.exec_driver_sql("SELECT 1")
-    assert ann.current_assignment() == assignment
+    assert ann.next_assignment() == assignment
     assert ann.hand_in(assignment.id, b"words")
 
 

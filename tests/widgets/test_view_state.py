@@ -31,4 +31,4 @@ def test_rows_that_follow_edits_are_those_of_a_fresh_view(qapp, tmp_path_factory
         fresh = new_view(Transcript.of(transcript.items()))
         assert view.rows == fresh.rows
         for lane in ((name, kind) for name in "AB" for kind in KINDS):
-            assert view.has_rows(lane) == any(row.lane == lane for row in fresh.rows)
+            assert view.shown.has_rows(lane) == any(row.lane == lane for row in fresh.rows)

@@ -37,9 +37,11 @@ def shown_lanes(view: ViewState) -> list[Lane]:
         transcript.lanes.keys() - set(lanes), key=lambda lane: (list(Kind).index(lane[1]), lane[0])
     )
     if view.one_speaker:
-        return [lane for lane in lanes if lane == (view.speaker, Kind.SPEECH) or view.has_rows(lane)]
+        return [lane for lane in lanes if lane == (view.speaker, Kind.SPEECH) or view.shown.has_rows(lane)]
     compared = view.compared is not None
-    return [lane for lane in lanes if lane[1] != Kind.BACKGROUND_SPEECH or compared or view.has_rows(lane)]
+    return [
+        lane for lane in lanes if lane[1] != Kind.BACKGROUND_SPEECH or compared or view.shown.has_rows(lane)
+    ]
 
 
 class Layout:
