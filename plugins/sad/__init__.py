@@ -40,8 +40,11 @@ class Parameters(api.Parameters, kw_only=True):
         _USUAL.padding / SECOND
     )
     longest_segment: Annotated[
-        float, _seconds("Longest segment", "Longer speech is split at its best pause.", 1, 3600)
-    ] = _USUAL.longest / SECOND
+        float,
+        _seconds(
+            "Longest segment", "Longer speech is split at its best pause. 0 is the profile's limit.", 0, 3600
+        ),
+    ] = 0.0
     faintest_background: Annotated[
         float,
         Meta(
@@ -68,7 +71,7 @@ def run(job: Job, parameters: Parameters) -> Result:
         parameters.shortest_speech,
         parameters.shortest_pause,
         parameters.padding,
-        parameters.longest_segment,
+        parameters.longest_segment or job.profile.longest_segment,
     )
     listener = Listener(job.recording, channels, detect, bool(model), Shape(*map(from_seconds, times)))
     name = neural.NAME if model else model_free.NAME

@@ -12,7 +12,7 @@ COMPETING = -10.0
 _WORTH_A_TAG = SECOND // 3
 _JUDGED = {
     Role.DISTANT: "no voice of its own (a table microphone, or a silent wearer)",
-    Role.COPY: "a copy of another channel",
+    Role.COPY: "the same sound as another channel",
     Role.DEAD: "no sound",
 }
 
@@ -129,11 +129,11 @@ def _summary(found: dict[int, Finding], segments: list[Segment], titles: dict[in
     if any(each.source is None for finding in found.values() for each in finding.overheard):
         counted += "; someone seems to speak without a microphone"
     left_out = [
-        f"{', '.join(named)}: {why}"
+        f"{', '.join(named)}, with {why}"
         for role, why in _JUDGED.items()
         if (named := [titles[channel] for channel in found if found[channel].role == role])
     ]
-    return [f"{counted}.", *([f"Left empty are {'; '.join(left_out)}."] if left_out else [])]
+    return [f"{counted}.", *([f"Left empty: {'; '.join(left_out)}."] if left_out else [])]
 
 
 def _count(number: int, noun: str, ending: str = "s") -> str:

@@ -182,3 +182,11 @@ def test_sample_meetings(detect, data, name):
         errors += sad_errors(truth, found, (0, 120 * SECOND), SECOND // 4)
     assert errors.dcf < 0.6
     assert ("without a microphone" in result.report) == (name == "game")
+
+
+@pytest.mark.parametrize(
+    ("settings", "pieces"), [({}, 2), ({"profile": "qtr"}, 1), ({"longest_segment": 20}, 1)]
+)
+def test_segments_keep_within_the_profiles_limit_unless_told_otherwise(detect, settings, pieces):
+    result = detect(microphone(1) + voice([(1, 13)], 200), **settings)
+    assert len(seconds(result, 0)) == pieces
