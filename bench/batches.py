@@ -6,7 +6,7 @@ python bench/batches.py DATA --growth 1000 10000 100000
 The recordings are corpus samples, repeated to length; the radio channels are simulated from one of them.
 Core time is that of every process. A corpus pays for start-up only once, so its rate is what a batch takes
 beyond one that has a single job for each worker. Hours are those of each channel; for align and project, of
-each received channel.
+each received channel. The loop is timed on at most eight jobs, and scaled to the batch's number.
 """
 
 import argparse
@@ -34,6 +34,7 @@ TURNSCRIBE = str(Path(sys.executable).with_name("turnscribe"))
 CORPUS_HOURS = 3000
 CHANNELS = "AG"
 DRAFT_MINUTES = 0.5
+LOOPED = 8
 WORKERS = min(2, len(cores()))
 _SET_CHILD_SUBREAPER = 36
 
@@ -113,7 +114,7 @@ def copies(folder: Path, name: str, count: int, *files: str) -> list[str]:
 def cases(data: Path, folder: Path, files: int, minutes: float, model: list[str]) -> dict[str, Case]:
     """Slow commands get fewer jobs than `files`, and quick ones more, unless there is one for each worker."""
     folder.mkdir()
-    few, many = (files, files) if files == WORKERS else (max(2 * WORKERS, files // 2), 4 * files)
+    few, many = (files, files) if files == WORKERS else (max(2 * WORKERS, files // 2), 40 * files)
     session(data, folder / "long", minutes)
     session(data, folder / "short", DRAFT_MINUTES)
     audio = copies(folder, "audio", files, "long/talk.flac")
@@ -156,7 +157,7 @@ def rates(folder: Path, chosen: dict[str, Case], starts: dict[str, Case]) -> Non
     print(f"{'core s/hour':>13}{f'core-hours for {CORPUS_HOURS:,} h':>25}")
     for name, case in chosen.items():
         batch = f"exec {line('batch', *case.batch, '-o', 'out', '-j', str(WORKERS))}"
-        loop = "\n".join(f"{line(*words)}; [ $? -lt 2 ] || exit 2" for words in case.singles)
+        loop = "\n".join(f"{line(*words)}; [ $? -lt 2 ] || exit 2" for words in case.singles[:LOOPED])
         # Models are fetched before anything is timed.
         warming = [("start", line(*case.singles[0]))] * (name in ("sad", "speakers", "draft"))
         costs = []
@@ -170,10 +171,12 @@ def rates(folder: Path, chosen: dict[str, Case], starts: dict[str, Case]) -> Non
             print(f"{name:10} not measured: {error}")
             continue
         start, alone, together = costs[-3:]
+        scale = max(1, len(case.singles) / LOOPED)
+        alone = alone._replace(wall=alone.wall * scale, core=alone.core * scale)
         rate = (together.core - start.core) / (case.hours - starts[name].hours)
         print(
             f"{name:10}{len(case.singles):5}{case.hours:7.2f}{alone.wall:8.1f}{alone.core:8.1f}"
-            f"{together.wall:9.1f}{together.core:8.1f}{rate:13.1f}{rate * CORPUS_HOURS / 3600:25,.1f}",
+            f"{together.wall:9.1f}{together.core:8.1f}{rate:13.1f}{rate * CORPUS_HOURS / 3600:25,.2f}",
             flush=True,
         )
 
