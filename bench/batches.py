@@ -1,6 +1,6 @@
 """Rates of `turnscribe batch` beside a shell loop of the single command, and what 3,000 hours cost.
 
-python bench/batches.py DATA [--files 6] [--minutes 5] [--only sad convert ...] [--model NAME]
+python bench/batches.py DATA [--files 4] [--minutes 3] [--only sad convert ...] [--model NAME]
 python bench/batches.py DATA --growth 1000 10000 100000
 
 The recordings are corpus samples, repeated to length; the radio channels are simulated from one of them.
@@ -199,8 +199,8 @@ def growth(folder: Path, counts: list[int], command: list[str]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder of corpus samples")
-    parser.add_argument("--files", type=int, default=6, help="recordings; there are more transcripts")
-    parser.add_argument("--minutes", type=float, default=5, help="of each recording")
+    parser.add_argument("--files", type=int, default=4, help="recordings; there are more transcripts")
+    parser.add_argument("--minutes", type=float, default=3, help="of each recording")
     parser.add_argument("--only", nargs="+", metavar="NAME")
     parser.add_argument("--model", default="openai/whisper-base", help="for draft")
     parser.add_argument(
