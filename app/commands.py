@@ -50,7 +50,8 @@ MENU_BAR = (
 
 def in_menu_order(commands: Iterable[Command]) -> list[Command]:
     menus = [title.replace("&", "") for title in MENU_BAR]
-    return sorted(commands, key=lambda command: (menus.index(command.menu.partition("/")[0]), command.group))
+    # Submenus come last in their group.
+    return sorted(commands, key=lambda c: (menus.index(c.menu.partition("/")[0]), c.group, "/" in c.menu))
 
 
 class Menu:

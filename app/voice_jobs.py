@@ -54,7 +54,7 @@ def start_voice_job(
         if not (isinstance(error, EngineError) and "speakers install" in str(error)):
             window.jobs.report(error)
             return
-        news = "Telling voices apart needs a model (16 MB). Choose Detect ▸ Download the voice model."
+        news = "Telling voices apart needs a model (16 MB): Detect ▸ Voices ▸ Download the voice model."
         offers = {"Download it and go on": partial(download_model, window, again)}
         window.banners.say(news, offers=offers, topic=TOPIC)
 

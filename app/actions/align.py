@@ -5,7 +5,7 @@ from ..commands import Menu
 from ..editor import Editor
 from .engines import ask_and_start
 
-menu = Menu("Detect", first_group=30)
+menu = Menu("Detect", first_group=40)
 
 
 @menu.command("Line up channels with a source…")

@@ -111,7 +111,7 @@ def _arrive(editor: Editor, entry: Entry) -> None:
         editor.transport.play(span)
 
 
-@Menu("Detect", first_group=10).command("Correct the segments…")
+@Menu("Detect").command("Correct the segments…")
 def correct_segments(editor: Editor) -> None:
     editor.check_writable()
     transcript, view, profile = editor.transcript, editor.view, editor.conventions.profile

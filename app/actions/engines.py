@@ -16,6 +16,7 @@ from ...widgets.dialogs.parameters import ask_parameters
 from ...widgets.dialogs.picker import Picker
 from ...widgets.dialogs.plots import show_plots
 from ...widgets.labels import channel_name
+from ..cli.main import COMMANDS as SUBCOMMANDS
 from ..commands import Menu
 from ..drafting import ENGINE
 from ..editor import Editor
@@ -172,6 +173,8 @@ def show_engine_plots(editor: Editor) -> None:
 @menu.command("Run an engine…")
 def run_engine(editor: Editor) -> None:
     names = engine_names()
-    row = Picker(editor.window, "Run an engine", ["Engine"], [[name] for name in names]).pick()
+    # An engine describes itself only once its process has started, which is too slow for a list.
+    rows = [[name, SUBCOMMANDS.get(name, "")] for name in names]
+    row = Picker(editor.window, "Run an engine", ["Engine", "Use it to"], rows).pick()
     if row is not None:
         ask_and_start(editor, names[row])

@@ -21,7 +21,7 @@ from ..commands import Menu
 from ..editor import Editor
 from ..listening import Answer, Task
 
-menu = Menu("Review", first_group=20)
+menu = Menu("Review", first_group=10)
 
 
 @menu.command("Check the whole file…")

@@ -20,7 +20,7 @@ from ..editor import Editor
 from ..listening import Answer, Task
 from .scans import ask_who
 
-menu = Menu("Review", first_group=20)
+menu = Menu("Review", first_group=40)
 ACROSS: Time = 700 * MILLISECOND
 
 

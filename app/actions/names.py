@@ -21,7 +21,7 @@ HERE = ""
 """Stands for the open transcript among the files."""
 
 
-@Menu("Review", first_group=30).command("Names and acronyms…")
+@Menu("Review", first_group=15).command("Names and acronyms…")
 def list_names(editor: Editor) -> None:
     document, profile, segments = (
         editor.document,

@@ -21,7 +21,7 @@ from ..commands import Menu
 from ..editor import Editor
 from .engines import start_engine
 
-menu = Menu("Detect", first_group=40)
+menu = Menu("Detect", first_group=50)
 LABELS = "Label the projected stretch"
 
 

@@ -111,7 +111,9 @@ _MOVES: list[tuple[str, str, str, Edge, int | None]] = [
     ("end_here", "Move the end to the cursor", "Alt+End", "end", None),
 ]
 for _name, _title, _key, _edge, _step in _MOVES:
-    menu.command(_title, _key, name=_name, repeats=bool(_step))(partial(_move, edge=_edge, step=_step))
+    menu.command(_title, _key, name=_name, submenu="Edges", repeats=bool(_step))(
+        partial(_move, edge=_edge, step=_step)
+    )
 
 menu.separator()
 

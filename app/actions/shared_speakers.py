@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ..window import MainWindow
 
 SAMPLE = 6 * SECOND
-menu = Menu("Detect", first_group=21)
+menu = Menu("Detect/Voices", first_group=20)
 
 
 class _Listed(QObject):
@@ -67,7 +67,7 @@ def _offer(window: "MainWindow", listed: _Listed) -> None:
 @menu.command("Show the recordings that share a speaker", on_window=True)
 def show_shared_speakers(window: "MainWindow") -> None:
     if not (listed := window.findChild(_Listed)):
-        raise EditError("Choose Detect ▸ Find recordings that share a speaker first.")
+        raise EditError("Choose Detect ▸ Voices ▸ Find recordings that share a speaker first.")
     if window.editor:
         window.editor.transport.stop()
     note = f"{listed.report} Likeness is only a hint: hear both."

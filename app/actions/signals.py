@@ -29,7 +29,7 @@ _FILE_TYPES = {
     ".flac pcm": "FLAC",
 }
 
-menu = Menu("Detect", first_group=25)
+menu = Menu("Detect", first_group=40)
 
 
 @menu.command("Inspect the sound")
@@ -38,7 +38,7 @@ def inspect_sound(editor: Editor) -> None:
     start_engine(editor, "inspect", {}, "Signal inspection")
 
 
-menu = Menu("Detect", first_group=35)
+menu = Menu("Detect/Calls", first_group=40)
 
 
 def _sides(editor: Editor) -> dict[int, str]:

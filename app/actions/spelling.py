@@ -17,7 +17,7 @@ from ..editor import Editor
 from ..listening import Answer
 from ..word_queue import WordQueue
 
-menu = Menu("Review", first_group=30)
+menu = Menu("Review", first_group=15)
 LEARN, EVERYWHERE = "Add to the word list", "Correct it everywhere…"
 
 

@@ -80,7 +80,7 @@ def su_type(editor: Editor) -> None:
 def comment(editor: Editor) -> None:
     form, old = Form(editor.window, "Comment on the segment"), editor.current.comment
     form.setMinimumWidth(640)
-    field = form.add("", QLineEdit(old))
+    field = form.add("&Comment", QLineEdit(old))
     if form.ask():
         editor.do(
             "comment",

@@ -61,7 +61,7 @@ def find_speakers(editor: Editor) -> None:
     start_voice_job(window, editor, "Finding who speaks when", settings, done)
 
 
-menu = Menu("Detect", first_group=21)
+menu = Menu("Detect/Voices", first_group=20)
 
 
 @menu.command("Choose the voice model…", on_window=True)

@@ -17,7 +17,7 @@ from ..engines import EngineProcess
 from ..listening import Answer, Task
 
 UNTIMED = "This segment has no word times. Choose Detect ▸ Find word times."
-menu = Menu("Detect", first_group=47)
+menu = Menu("Detect", first_group=30)
 _done: WeakKeyDictionary[Editor, dict[int, object]] = WeakKeyDictionary()
 """How each segment stood once it was timed, so that a second run takes only those that have changed."""
 
@@ -80,7 +80,7 @@ def play_from_word(editor: Editor) -> None:
     editor.transport.play_from(editor.current, word.start)
 
 
-@Menu("Segment", first_group=40).command("Move a word's edge to the cursor", "Alt+Shift+W")
+@Menu("Segment/Edges", first_group=1).command("Move a word's edge to the cursor", "Alt+Shift+W")
 def move_word_edge(editor: Editor) -> None:
     """The edge that the mouse holds, or else the nearest."""
     segment, held = editor.current, editor.space.lanes.held_word
