@@ -93,16 +93,16 @@ def report(name: str, clips: list[Clip], texts: list[str], wall: float, cpu: flo
     count = sum(len(said) for said, _ in pairs)
     errors = [Levenshtein.distance(*pair) for pair in pairs]
     spoken = sum(error for error, (said, _) in zip(errors, pairs, strict=True) if said)
-    # Errors that vanish when two neighbours are scored as one are words in the wrong segment.
+    # Errors that vanish when two neighbours are scored as one may be words in the wrong segment.
     strays = sum(
-        errors[n] + errors[n + 1] > Levenshtein.distance(a[0] + b[0], a[1] + b[1]) + 1
+        errors[n] + errors[n + 1] > Levenshtein.distance(a[0] + b[0], a[1] + b[1])
         for n, (a, b) in enumerate(zip(pairs, pairs[1:], strict=False))
     )
     wordless = [bool(heard) for said, heard in pairs if not said]
     print(
         f"  {name:<12}{wall:6.1f} s ({cpu:.1f} s of CPU)  WER {sum(errors) / count:.1%} of {count} words, "
         f"{spoken / count:.1%} without wordless segments; text in {sum(wordless)} of those {len(wordless)}; "
-        f"boundaries with strayed words {strays}",
+        f"boundaries with strayed words at most {strays}",
         flush=True,
     )
 

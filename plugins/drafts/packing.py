@@ -17,7 +17,8 @@ FASTEST = 9
 HOLE = 1.0
 """Seconds of speech, which is more than one word takes."""
 LIKELY_VOICE = 0.6
-STOPS = tuple(".,?!…،؟，。？！、")
+FULL_STOPS = tuple(".?!…؟。？！")
+STOPS = (*FULL_STOPS, *",،，、")
 
 
 def packs(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
@@ -75,7 +76,7 @@ def has_hole(clip: Clip, words: list[Heard]) -> bool:
 def _is_clean_cut(clip: Clip, before: list[Heard], after: list[Heard]) -> bool:
     """Whether the words on both sides of a gap lie where their clips have sound."""
     last, following = before[-1], after[0]
-    if last.text.endswith(STOPS):
+    if last.text.endswith(FULL_STOPS):
         return last.start < clip.seconds + GAP / 4 and following.end > -GAP / 4
     # A word or two that the gap parts from the rest of their phrase have probably strayed.
     opening, closing = before[-3:-1], after[:2]

@@ -55,6 +55,11 @@ def test_words_go_to_their_own_clips_even_when_stretched_over_the_gap():
     assert list(map(text_of, shares)) == ["Good morning.", "Hello there."] and not unsure
 
 
+def test_a_sentence_that_opens_just_before_a_gap_is_not_trusted():
+    words = [*said("I am Ann. Hi,", 0.5), *said("my name is Bo.", 3.0)]
+    assert packing.share_out([clip(1.4), clip(1.4)], words)[1] == {0, 1}
+
+
 def test_a_strayed_word_and_a_skipped_clip_are_heard_again():
     first = [*said("Fine.", 0.5), *said("What", 2.7), *said("day is it?", 4.5)]
     whisper = Scripted(first, said("Monday.", 2.5), said("What day is it?", 0.5), [])
