@@ -63,6 +63,9 @@ class Listening(QObject):
         if not task.entries:
             self._editor.window.status.say(task.nothing)
             return
+        # What led here is old news, and would take the lanes' room for as long as the queue lasts.
+        for topic in ("queue", "engine", "release"):
+            self._editor.window.banners.clear(topic)
         self.task, self.queue, self._trail = task, Queue(task.entries), []
         self._panel.begin(task.title, self.queue)
         self.ask(task.question, task.answers)

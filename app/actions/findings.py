@@ -69,9 +69,9 @@ def _choose(editor: Editor, findings: list[Finding]) -> None:
         for name, severity, rules in groups
     ]
     headings = ["Rule", "Severity", "Findings", "Safe to fix"]
-    row = Picker(
-        editor.window, "Findings", headings, rows, f"Checked by {title}. Choose what to go through."
-    ).pick()
+    note = f"Checked by {title}. Choose what to go through."
+    # With one rule, "all" is that rule, and there is nothing to choose.
+    row = Picker(editor.window, "Findings", headings, rows, note).pick() if len(counts) > 1 else 1
     if row is not None:
         name, _, rules = groups[row]
         entries, arrive = _entries(findings, rules), partial(_arrive, editor, rules)

@@ -1,5 +1,6 @@
 """The File menu's release."""
 
+from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -51,7 +52,8 @@ def make_release(editor: Editor) -> None:
     def failed(error: Exception) -> None:
         if isinstance(error, HasErrors):
             first = error.errors[0].removeprefix(f"{path}: ")
-            window.banners.say(f"{error} The first is at {first}", problem=True, topic="release")
+            offers = {"Go through the findings": partial(window.run, "check_file")}
+            window.banners.say(f"{error} The first is at {first}", True, offers, topic="release")
         else:
             window.jobs.report(error)
 

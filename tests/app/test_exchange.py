@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 import soundfile
-from PyQt6.QtWidgets import QComboBox, QFileDialog, QLabel
+from PyQt6.QtWidgets import QComboBox, QFileDialog, QLabel, QPushButton
 from support.driver import RATE, said
 
 from turnscribe.app import api
@@ -130,7 +130,11 @@ def test_a_release_stops_on_an_error_until_it_is_mended(meeting, tmp_path):
     app.command("make a release", app.typing(""))
     app.settle()
     assert "found 1 error" in app.banners and not (tmp_path / "meeting-release").exists()
-    app.press("End", "Backspace", "Backspace")
+    (banner,) = app.window.banners.shown()
+    banner.findChild(QPushButton).click()
+    app.settle()
+    assert app.editor.listening.task.title == "Digit"
+    app.press("Backspace", "Backspace", "Return")
     app.command("make a release", app.typing(""))
     app.settle()
     assert "Released to" in app.banners and "error" not in app.banners

@@ -69,3 +69,12 @@ def test_findings_in_the_second_half_of_a_split_are_kept(meeting):
         seen.append(selected(app))
         app.press("Return")
     assert [text for text in seen if text] == ["3", "{Laugh}"]
+
+
+def test_one_rule_needs_no_choice_and_a_queue_clears_old_news(meeting):
+    app = meeting(said(1, 4, text="door 3"))
+    app.window.banners.say("The detector ran.", topic="engine")
+    app.window.banners.say("The disk is full.", problem=True)
+    app.command("Check the whole file")
+    app.settle()
+    assert selected(app) == "3" and app.banners == "The disk is full."
