@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import entry_points
 from queue import Empty, SimpleQueue
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import msgspec
 
@@ -47,6 +47,10 @@ def engine_names() -> list[str]:
 class EngineProcess:
     """Use it in a `with` block, from one thread at a time. It can `run` many times, and keeps its models."""
 
+    heartbeat: ClassVar[Progress | None] = None
+    """A batch's worker sets this. It gets all progress, and processes are then kept from job to job."""
+    _idle: ClassVar[dict[str, "EngineProcess"]] = {}
+
     def __init__(self, name: str, background: bool = False) -> None:
         """In the `background` it yields the processor to typing and playback."""
         if name not in (names := engine_names()):
@@ -55,6 +59,14 @@ class EngineProcess:
         self._unanswered, self._gone = 1, False  # It owes its description.
         self._description: Description | None = None
         self._messages: SimpleQueue[Message | None] = SimpleQueue()
+        if (kept := self._idle.pop(name, None)) and kept._process.poll() is None:
+            self._process, self._messages, self._description = (
+                kept._process,
+                kept._messages,
+                kept._description,
+            )
+            self._unanswered = 0
+            return
         with (state_folder() / "engine.log").open("wb") as log:
             # -P keeps the working folder, which may be anyone's data, from supplying modules.
             command = [sys.executable, "-P", "-m", "turnscribe.plugins.worker", name]
@@ -72,6 +84,9 @@ class EngineProcess:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if EngineProcess.heartbeat and self._description and not (self._unanswered or self._gone):
+            self._idle[self.name] = self
+            return
         self._process.kill()
         self._process.wait()
         if self._process.stdin:
@@ -120,7 +135,7 @@ class EngineProcess:
     def _wait(self, progress: Progress, failing: str, say: Callable[[str], object] | None = None) -> Message:
         share, heard = 0.0, time.monotonic()
         while time.monotonic() - heard < PATIENCE_SECONDS:
-            progress(share)
+            (EngineProcess.heartbeat or progress)(share)
             try:
                 message = self._messages.get(timeout=0.1)
             except Empty:

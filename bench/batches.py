@@ -28,14 +28,14 @@ import psutil
 import soundfile
 from inputs import FOLDER
 
-from turnscribe.app.batch.crew import cores
+from turnscribe.audio.cores import own_cores
 
 TURNSCRIBE = str(Path(sys.executable).with_name("turnscribe"))
 CORPUS_HOURS = 3000
 CHANNELS = "AG"
 DRAFT_MINUTES = 0.5
 LOOPED = 8
-WORKERS = min(2, len(cores()))
+WORKERS = min(2, len(own_cores()))
 _SET_CHILD_SUBREAPER = 36
 
 
@@ -209,7 +209,7 @@ if __name__ == "__main__":
     parser.add_argument("--command", default="convert --to tdf", help="for --growth")
     args = parser.parse_args()
     FOLDER.mkdir(exist_ok=True)
-    print(f"{len(cores())} cores, load {os.getloadavg()[0]:.1f}")
+    print(f"{len(own_cores())} cores, load {os.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
         if args.growth:
             growth(Path(scratch), args.growth, args.command.split())

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import Meta as Meta
 from msgspec import Struct
 
+from ..audio.cores import thread_count as thread_count
 from ..audio.files import is_audio as is_audio
 from ..audio.levels import FRAME as FRAME
 from ..audio.levels import Levels as Levels

@@ -4,7 +4,10 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path, PureWindowsPath
+from typing import ClassVar
 
 from ..audio.files import is_audio
 from ..formats.shared.channels import AUDIO_SUFFIXES, recording_name
@@ -51,13 +54,34 @@ class Names:
         return list(dict.fromkeys(found))
 
 
+class Listings:
+    """What folders hold. Each is listed once."""
+
+    def __init__(self) -> None:
+        self.names = cache(lambda folder: Names(sorted(_entries(folder), key=_preference)))
+        self.audio_folders = cache(
+            lambda parent: sorted(each for each in _entries(parent) if each.name.casefold() in _AUDIO_FOLDERS)
+        )
+
+
+@contextmanager
+def sharing_listings() -> Iterator[None]:
+    """For work on many files, where listing a corpus's folder for each would take quadratic time."""
+    before, Finder.shared = Finder.shared, Finder.shared or Listings()
+    try:
+        yield
+    finally:
+        Finder.shared = before
+
+
 class Finder:
     """Looks for audio from a transcript's folder. Lists each folder once, however many channels ask."""
 
+    shared: ClassVar[Listings | None] = None
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._listed: dict[Path, Names] = {}
-        self._near: list[Path] | None = None
+        self._listings = self.shared or Listings()
 
     def find(self, hint: str) -> Path | None:
         if not file_name(hint) or "\0" in hint:
@@ -72,9 +96,7 @@ class Finder:
         return None
 
     def find_in(self, folder: Path, hint: str) -> Path | None:
-        if folder not in self._listed:
-            self._listed[folder] = Names(sorted(_entries(folder), key=_preference))
-        return next(filter(_is_audio, self._listed[folder].matching(hint)), None)
+        return next(filter(_is_audio, self._listings.names(folder).matching(hint)), None)
 
     def _folders(self, named: Path) -> Iterator[Path]:
         absolute = named.is_absolute() or bool(PureWindowsPath(named).drive)
@@ -87,15 +109,9 @@ class Finder:
             yield named.parent
         if parts:  # The transcript has moved to another depth and the audio has not.
             yield from (parent.joinpath(*parts) for parent in self.folder.parents)
-        if self._near is None:
-            self._near = [
-                place
-                for parent in (self.folder, *self.folder.parents[:2])
-                for folder in sorted(_entries(parent))
-                if folder.name.casefold() in _AUDIO_FOLDERS
-                for place in (folder / self.folder.name, folder)
-            ]
-        yield from self._near
+        for parent in (self.folder, *self.folder.parents[:2]):
+            for folder in self._listings.audio_folders(parent):
+                yield from (folder / self.folder.name, folder)
 
 
 def _entries(folder: Path) -> list[Path]:

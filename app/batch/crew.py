@@ -25,11 +25,6 @@ _THREAD_LIMITS = (
 )
 
 
-def cores() -> list[int]:
-    """Those that this process may use, which a job scheduler may have limited."""
-    return sorted(os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1))
-
-
 class _Worker:
     def __init__(self, share: list[int], background: bool) -> None:
         """It and its engines keep to their `share` of the cores. With none, they get one thread anywhere."""

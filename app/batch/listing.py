@@ -12,7 +12,7 @@ from ...formats import registry
 from ...formats.shared.channels import AUDIO_SUFFIXES
 from ...storage.dictionaries import CONTRACTIONS, WORD_LIST
 from ...storage.exchange import source_at
-from ...storage.walking import _COMMON_SUFFIXES, _is_transcript
+from ...storage.walking import COMMON_SUFFIXES, is_transcript
 from .naming import fold, stem
 from .values import NOTHING, Job
 
@@ -70,7 +70,7 @@ class Lister:
             return takes in ("audio", "both")
         if takes == "audio":
             return False
-        return _is_transcript(Path(path)) or (takes != "texts" and _holds_only_times(Path(path)))
+        return is_transcript(Path(path)) or (takes != "texts" and _holds_only_times(Path(path)))
 
 
 def _is_audio(name: str) -> bool:
@@ -82,7 +82,7 @@ def _holds_only_times(path: Path) -> bool:
     found = registry.for_suffix(path.name.lower().removesuffix(".gz"))
     if not found or not found.parse or found.name == "uem" or path.name in (WORD_LIST, CONTRACTIONS):
         return False
-    if not path.name.lower().endswith(_COMMON_SUFFIXES):
+    if not path.name.lower().endswith(COMMON_SUFFIXES):
         return True
     try:
         source = source_at(path)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
-from .crew import Crew, cores
+from ...audio.cores import own_cores
+from .crew import Crew
 from .values import FAILED, Call, Reply
 
 
@@ -25,7 +26,7 @@ class Pool(Protocol):
 class LocalPool:
     def __init__(self, workers: int, jobs: int, background: bool) -> None:
         # In the background, one core is left for typing and playback.
-        usable = cores()[background:] or cores()
+        usable = own_cores()[background:] or own_cores()
         self.width = min(workers or len(usable), jobs)
         shares = [usable[n :: self.width] for n in range(self.width)] if self.width <= len(usable) else []
         self._crew = Crew(shares, background)

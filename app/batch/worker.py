@@ -14,11 +14,11 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from ...storage.atomic import write_atomically
+from ...storage.finding import sharing_listings
 from ...storage.folders import cache_folder, state_folder
 from .. import engines
 from ..cli.main import main
 from . import outputs
-from .keeping import keep
 from .values import DRAFT, FAILED, NOTHING, Call, Reply, Stamp, stamp
 
 _LONGEST_MESSAGE = 2000
@@ -95,6 +95,7 @@ def _listen(calls: SimpleQueue[Call], pipe: IO[bytes]) -> None:
     os._exit(0)  # The batch has gone, so nobody wants the result.
 
 
+@sharing_listings()
 def serve() -> None:
     """Answers each line with a line. An empty one says only that the work goes on."""
     pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
@@ -110,7 +111,7 @@ def serve() -> None:
             last = time.monotonic()
             replies.write("\n")
 
-    keep(lambda share: alive())
+    engines.EngineProcess.heartbeat = lambda share: alive()
     reads = _Reads()
     while call := calls.get():
         try:

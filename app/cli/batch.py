@@ -16,7 +16,7 @@ from ..batch.recipes import split_command
 from ..batch.running import Batch
 from ..batch.totals import totals
 from ..batch.values import NOTHING, PATIENCE_SECONDS, Outcome, Request
-from .check import _printable
+from .files import printable
 from .main import BAD_INPUT, INTERRUPTED, Parser
 
 _EXAMPLES = """Other options go to the command, and come after the inputs.
@@ -117,7 +117,7 @@ def run(args: Namespace) -> int:
         if pooled:
             print(as_text(Report("Totals", pooled, {}, [])))
     ending = " Stopped; the same command goes on from here." * stopped
-    print(*map(_printable, notes), wording.tally(batch) + ending, sep="\n", file=sys.stderr)
+    print(*map(printable, notes), wording.tally(batch) + ending, sep="\n", file=sys.stderr)
     statuses = {outcome.status for outcome in outcomes}
     return INTERRUPTED if stopped else BAD_INPUT if "failed" in statuses else int("findings" in statuses)
 
@@ -138,14 +138,14 @@ def _print_results(batch: Batch, outcomes: list[Outcome]) -> None:
     for outcome in outcomes:
         if batch.plan.writes == "report" or outcome.status == "findings":
             for line in wording.lines(outcome, batch.plan.recipe):
-                print(_printable(f"{outcome.job.name}: {line}"))
+                print(printable(f"{outcome.job.name}: {line}"))
     # A format loses the same things of most files, and that is worth saying once.
     told: dict[str, list[str]] = {}
     for outcome in (outcome for outcome in outcomes if outcome.status == "done" and outcome.output):
         for sentence in filter(None, map(str.strip, outcome.message.split(f"{outcome.output}: "))):
             told.setdefault(re.sub(r"\d[\d,.]*", "", sentence), []).append(f"{outcome.job.name}: {sentence}")
     for first, *others in told.values():
-        print(_printable(first) + f" Likewise in {len(others):,} more." * bool(others), file=sys.stderr)
+        print(printable(first) + f" Likewise in {len(others):,} more." * bool(others), file=sys.stderr)
 
 
 class _Meter:
@@ -182,7 +182,7 @@ class _Meter:
             if outcome.status == "failed":
                 self._failed += 1
                 self._clear()
-                print(_printable(f"{outcome.job.name}: failed: {outcome.message}"), file=sys.stderr)
+                print(printable(f"{outcome.job.name}: failed: {outcome.message}"), file=sys.stderr)
 
     def _clear(self) -> None:
         if self._shown:

@@ -19,13 +19,14 @@ from ...core.transcript import Transcript
 from ...formats.base import Feature
 from ...storage.dictionaries import DictionaryError, load_speller
 from ...storage.exchange import read_transcript
-from ...storage.finding import Finder
+from ...storage.finding import Finder, sharing_listings
 from ...storage.folders import cache_folder
 from ...storage.linking import hint
 from ...storage.outgoing import recording_label, redacted, reported
 from ...storage.profiles import profile_of
 from ...storage.splitting import sessions
 from ...storage.walking import transcripts_in
+from .files import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print the findings as JSON")
 
 
+@sharing_listings()
 def run(args: Namespace) -> int:
     checker = _Checker(args.profile)
     rows: list[dict[str, object]] = []
@@ -45,11 +47,11 @@ def run(args: Namespace) -> int:
                 place = " ".join(
                     filter(None, [recording, clock(finding.segment.start), finding.segment.speaker])
                 )
-                print(_printable(f"{path}: {place}: {row['severity']}: {row['message']} [{row['rule']}]"))
+                print(printable(f"{path}: {place}: {row['severity']}: {row['message']} [{row['rule']}]"))
     if args.json:
         print(json.dumps(rows))
     for problem in checker.problems:
-        print("turnscribe:", _printable(problem), file=sys.stderr)
+        print("turnscribe:", printable(problem), file=sys.stderr)
     if checker.checked and not args.json:
         errors = sum(row["severity"] == "error" for row in rows)
         print(f"files: {checker.checked}, errors: {errors}, warnings: {len(rows) - errors}", file=sys.stderr)
@@ -67,13 +69,6 @@ def _row(path: Path, recording: str, finding: Finding) -> dict[str, object]:
         "speaker": finding.segment.speaker,
         "message": finding.message,
     }
-
-
-def _printable(line: str) -> str:
-    """Names and tags come from files, which may hold terminal controls."""
-    return (
-        line if line.isprintable() else "".join(c if c.isprintable() or c == "\u200c" else " " for c in line)
-    )
 
 
 class _Checker:

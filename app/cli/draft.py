@@ -3,21 +3,18 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from pathlib import Path
 
 from ...core import drafts
 from ...core.errors import TurnscribeError
 from ...storage import profiles
-from ...storage.session import load_session
 from ..engines import EngineProcess
-from .files import add_output_options, add_profile_option, meter, output_format, write_transcript
+from .files import meter, write_transcript
+from .rewriting import add_files, opened
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="segments, and their audio")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="the file to write")
-    parser.add_argument("--to", metavar="NAME", help="the format to write, whatever the suffix")
+    add_files(parser)
     parser.add_argument(
         "--model",
         default="",
@@ -27,27 +24,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--hints", default="", metavar="NAMES", help="names to expect, with commas between")
     parser.add_argument("--plain", action="store_true", help="write no capitals or punctuation")
     parser.add_argument("--afresh", action="store_true", help="also replace drafts that nobody has touched")
-    add_profile_option(parser)
-    add_output_options(parser)
 
 
 def run(args: Namespace) -> int:
-    target = output_format(args.output, args.to, args.force)
-    if args.output.exists() and any(file.exists() and args.output.samefile(file) for file in args.files):
-        raise TurnscribeError(
-            f"{args.output} is an input, and would lose any redacted words; write another file"
-        )
-    with meter("opening") as progress:
-        transcript, recording = load_session(args.files, progress)
-    with closing(recording):
-        if not transcript.segments:
-            raise TurnscribeError(f"{args.files[0]}: there are no segments; make them with turnscribe sad")
-        before = [
-            s for s in transcript.segments if drafts.wants_draft(s) or (args.afresh and drafts.is_raw(s))
-        ]
-        if unheard := [segment for segment in before if not recording.available(segment.channel)]:
-            name = transcript.channels[unheard[0].channel].recording
-            raise TurnscribeError(f"{args.files[0]}: there is no audio for {name}; name its audio file too")
+    transcript, before, target = opened(
+        args, lambda s: drafts.wants_draft(s) or (args.afresh and drafts.is_raw(s))
+    )
+    if not transcript.segments:
+        raise TurnscribeError(f"{args.files[0]}: there are no segments; make them with turnscribe sad")
     profile = profiles.profile_of(transcript, args.files[0].parent, args.profile)
     parameters = {
         "model": args.model,

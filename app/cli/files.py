@@ -49,6 +49,13 @@ def write_transcript(
     return lost
 
 
+def printable(line: str) -> str:
+    """Names and tags come from files, which may hold terminal controls."""
+    return (
+        line if line.isprintable() else "".join(c if c.isprintable() or c == "\u200c" else " " for c in line)
+    )
+
+
 def tell(path: Path, sentences: Iterable[str]) -> None:
     for sentence in sentences:
         print(f"{path}: {sentence}", file=sys.stderr)

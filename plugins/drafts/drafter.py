@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from ..api import Job, Segment, TurnscribeError, Word, from_seconds, hub, names, replace
+from ..api import Job, Segment, TurnscribeError, Word, from_seconds, hub, names, replace, thread_count
 from .clips import Clip, voiced_clips
 from .conventions import Conventions
 from .hearing import Hearing, Outcome
@@ -22,9 +22,7 @@ _spoken: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
 
 
 def threads(background: bool) -> int:
-    cores = psutil.cpu_count(logical=False) or 1
-    if affinity := getattr(psutil.Process(), "cpu_affinity", None):
-        cores = min(cores, len(affinity()))
+    cores = thread_count(psutil.cpu_count(logical=False) or 1)
     return max(1, min(MOST_THREADS, cores - background))
 
 

@@ -3,7 +3,6 @@
 Times are those of the audio files, whatever offsets the channels have in the transcript.
 """
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
@@ -12,7 +11,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..api import SECOND, Alignment, Channel, Progress, Recording, Source, Span, Time, TurnscribeError, clock
+from ..api import (
+    SECOND,
+    Alignment,
+    Channel,
+    Progress,
+    Recording,
+    Source,
+    Span,
+    Time,
+    TurnscribeError,
+    clock,
+    thread_count,
+)
 from ..api import from_seconds as micro
 from .fine_lag import SECONDS, excerpt, fine_lag
 from .lag_fit import TOLERANCE, Fit, Lag, fit_lags
@@ -21,7 +32,7 @@ from .rough_lag import PER_SECOND, Line, Outline, outline, rough_line
 _EXCERPTS, _AT_ENDS = 72, 4
 _LONG_GAP = 10
 """Excerpts in a row that may go unmatched, as in a fade, before that is worth a word."""
-_THREADS = min(os.cpu_count() or 1, 4)
+_THREADS = thread_count(4)
 
 
 class Aligned(NamedTuple):

@@ -1,6 +1,5 @@
 """The power of several channels in bands, every 20 ms. It is kept on disk, so length costs no memory."""
 
-import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..api import FRAME, SECOND, Progress, Recording, Source
+from ..api import FRAME, SECOND, Progress, Recording, Source, thread_count
 
 STEP = 2 * FRAME
 PER_SECOND = SECOND // STEP
@@ -24,7 +23,7 @@ _HARMONICS = np.arange(4, 64)
 _COMBS = np.cos(2 * np.pi * _BIN * _HARMONICS[:, None] / np.geomspace(62, 400, 96)).astype(np.float32)
 _BLUR = np.exp(-0.5 * ((_HARMONICS[:, None] - _HARMONICS) / 4).clip(-6, 6) ** 2).astype(np.float32)
 _BLUR /= _BLUR.sum(axis=0)
-_THREADS = min(os.cpu_count() or 1, 4)
+_THREADS = thread_count(4)
 T = TypeVar("T")
 
 

@@ -1,6 +1,5 @@
 """A channel as a stream of 16 kHz samples, and overlapping windows on such a stream."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,14 +8,14 @@ from typing import TypeVar
 import numpy as np
 import soxr
 
-from ..api import FRAME, SECOND, Progress, Recording, Span
+from ..api import FRAME, SECOND, Progress, Recording, Span, thread_count
 
 RATE = 16000
 HOP = RATE * FRAME // SECOND
 """Samples in a frame."""
 WINDOW, _OVERLAP = 10 * RATE, 40 * HOP
 _BLOCK_SAMPLES = 2**18
-_THREADS = min(os.cpu_count() or 1, 8)
+_THREADS = thread_count(8)
 A = TypeVar("A")
 B = TypeVar("B")
 

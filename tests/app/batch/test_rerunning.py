@@ -29,7 +29,7 @@ def one_worker_for_all(crew, monkeypatch, tmp_path):
     """Starting a worker takes longer than any of these tests."""
     monkeypatch.setattr(crew, "dismiss", lambda: None)
     monkeypatch.setattr(pools, "Crew", lambda *_: crew)
-    monkeypatch.setattr(pools, "cores", lambda: [0])
+    monkeypatch.setattr(pools, "own_cores", lambda: [0])
     monkeypatch.chdir(tmp_path)
 
 

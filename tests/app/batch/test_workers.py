@@ -8,7 +8,7 @@ import psutil
 import pytest
 from support.batches import batch, install_engine, sounds, stm, visible
 
-from turnscribe.app.batch.crew import cores
+from turnscribe.audio.cores import own_cores
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and named pipes")
 
@@ -19,13 +19,13 @@ def trial(tmp_path, monkeypatch):
 
 
 def test_an_engine_starts_once_and_crashes_stop_nothing_else(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("turnscribe.app.batch.pools.cores", lambda: cores()[:1])
+    monkeypatch.setattr("turnscribe.app.batch.pools.own_cores", lambda: own_cores()[:1])
     folder = sounds(tmp_path / "in", "a.wav", "b.wav", "c/crash.wav", "d/crash-worker.wav", "e/z.wav")
     status, _, jobs = batch(capsys, "trial", folder, "-o", tmp_path / "out")
     assert status == 2 and visible(tmp_path / "out") == ["a.scribe", "b.scribe", "e/z.scribe"]
     assert jobs["a"]["result"]["pid"] == jobs["b"]["result"]["pid"] != jobs["e/z"]["result"]["pid"]
     assert jobs["a"]["result"]["threads"] == "1"
-    assert sys.platform != "linux" or jobs["e/z"]["result"]["cores"] == cores()[:1]
+    assert sys.platform != "linux" or jobs["e/z"]["result"]["cores"] == own_cores()[:1]
     assert "crashed (exit status 7)" in jobs["c/crash"]["message"]
     assert "crashed its worker" in jobs["d/crash-worker"]["message"]
     assert not psutil.pid_exists(jobs["e/z"]["result"]["pid"]) or _is_dead(jobs["e/z"]["result"]["pid"])

@@ -1,0 +1,14 @@
+"""How many threads this process should keep busy."""
+
+import os
+
+
+def own_cores() -> list[int]:
+    """Those that this process may use, which a job scheduler may have limited."""
+    return sorted(os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1))
+
+
+def thread_count(most: int) -> int:
+    """A batch, like most cluster software, gives each worker its share in OMP_NUM_THREADS."""
+    share = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(most, len(own_cores()), int(share) if share.isdecimal() else most))
