@@ -9,7 +9,7 @@ from turnscribe.app.cli.main import main
 
 ENGINE = """
 import os, pathlib, time
-from turnscribe.app.batch.crew import cores
+from turnscribe.audio.cores import own_cores
 from turnscribe.plugins import api
 
 def run(job, settings):
@@ -22,7 +22,7 @@ def run(job, settings):
         audio.with_suffix(".held").write_text(f"{os.getppid()}")
         while audio.with_suffix(".hold").exists():
             time.sleep(0.02)
-    data = {"pid": os.getpid(), "threads": os.environ["OMP_NUM_THREADS"], "cores": cores()}
+    data = {"pid": os.getpid(), "threads": os.environ["OMP_NUM_THREADS"], "cores": own_cores()}
     return api.Result(report="Tried.", data=data)
 
 ENGINE = api.Engine("Trial", "A trial.", api.Parameters, run)
