@@ -47,7 +47,7 @@ def load_profile(name: str, beside: Path | None = None) -> Profile:
         raise ProfileError(f"{path}: a profile can be at most 1 MB")
     try:
         return _parsed(Source(path.read_bytes(), str(path)).text)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, TurnscribeError, RecursionError) as error:
+    except (ValueError, msgspec.ValidationError, TurnscribeError, RecursionError) as error:
         raise ProfileError(f"{path}: {error}") from error
 
 

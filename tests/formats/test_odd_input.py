@@ -5,6 +5,7 @@ import pytest
 from turnscribe.formats import registry
 from turnscribe.formats.errors import FormatError
 from turnscribe.formats.table import split_rows, tab_separated
+from turnscribe.storage.profiles import ProfileError, load_profile
 
 
 def rows(text):
@@ -35,3 +36,9 @@ def test_a_document_with_a_number_that_could_not_be_saved_is_refused(line):
     data = f'{{"type":"turnscribe","version":1}}\n{{"type":{line}}}\n{{"type":"end"}}\n'.encode()
     with pytest.raises(FormatError, match="line 2"):
         registry.read(data, "a.scribe")
+
+
+def test_a_profile_with_an_endless_number_is_refused(tmp_path):
+    (path := tmp_path / "own.toml").write_text(f"longest_segment = {'9' * 5000}")
+    with pytest.raises(ProfileError, match="own.toml"):
+        load_profile(str(path))

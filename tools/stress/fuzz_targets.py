@@ -83,10 +83,10 @@ class Target(NamedTuple):
 
 
 def write(transcript: Transcript, format: Format) -> None:
-    try:
-        ready = prepared(transcript, format, Path())[0]
-    except TurnscribeError:  # It names a profile that is not there, and so cannot be redacted.
-        ready = transcript
+    ready = transcript
+    # Preparing is slow, and the same for all formats but these. It refuses if a profile is not there.
+    with suppress(TurnscribeError):
+        ready = prepared(transcript, format, Path())[0] if format.name in ("stm", "ctm") else transcript
     try:
         if format.write_folder:
             format.write_folder(ready)
@@ -134,7 +134,7 @@ def markup(data: bytes) -> None:
     tokens = tokenize(profile, text)
     assert "".join("".join(text[t.start : t.end] for t in tokens).split()) == "".join(text.split())
     text_flaws(profile, text)
-    scoring_words(profile, text)
+    list(scoring_words(tokens))
     redact(Transcript([Segment(0, SECOND, "A", text)]), [])
 
 
@@ -142,7 +142,7 @@ def profile(data: bytes) -> None:
     loaded = load_profile(str(_file("own.toml", data)))
     text = " ".join([MARKED, *(tag.example for tag in loaded.tags)])
     text_flaws(loaded, text)
-    scoring_words(loaded, text)
+    list(scoring_words(tokenize(loaded, text)))
 
 
 def questionnaire(data: bytes) -> None:
@@ -219,7 +219,14 @@ def targets(samples: Path) -> dict[str, Target]:
         "manifest": Target(
             manifest, [b"name\tmic1\tmic2\nx\ta.wav\tb.wav\n", b'ref,hyp,uem\n"a",b,c\n', b"sound"]
         ),
-        "tables": Target(tables, [b'file;audit_type;datetime\none.wav;target;2020-01-01\n"two";;\n']),
+        "tables": Target(
+            tables,
+            [
+                b"speaker,recording,sex\nAnn,a,f\n",
+                b"file\tspeaker\none\tB",
+                b'file;audit_type;datetime\none.wav;target;2020-01-01\n"two";;\n',
+            ],
+        ),
         "word_list": Target(
             lambda data: read_word_list(Source(data)), [b"form,spelling\na,b", b"a b c\nd e"]
         ),
