@@ -42,6 +42,7 @@ class Jobs(QWidget):
         self._title, self._bar, cancel = plain_label(), QProgressBar(), QToolButton()
         self._bar.setFixedSize(140, 12)
         self._bar.setTextVisible(False)
+        self._bar.setAccessibleName("Progress of background work")
         cancel.setText("Cancel")
         cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         cancel.clicked.connect(self.cancel_latest)

@@ -15,6 +15,7 @@ from .actions import declare_all
 from .actions.tags import tag_command
 from .commands import COMMANDS, MENU_BAR, Command, in_menu_order
 from .keymap import key_labels, keys_in_force
+from .modes import Panel
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -68,18 +69,24 @@ class Menus:
         self.keys = keys_in_force(self.commands.values(), self._window.settings.keys)
         for name, action in self.actions.items():
             action.setShortcuts([QKeySequence(key) for key in self.keys[name]])
-            action.setToolTip(f"{action.text()} ({self.key(name)})" if self.keys[name] else action.text())
+            title, key = menu_text(self.commands[name].title), self.key(name) if self.keys[name] else ""
+            # Qt would write Return where the hints and the keyboard say Enter.
+            action.setText(f"{title}\t{key}" if "Enter" in key else title)
+            action.setToolTip(f"{title} ({key})" if key else title)
 
     def key(self, name: str) -> str:
         """How to run a command, for hints."""
-        return next(iter(key_labels(self.keys[name])), f"The {self.commands[name].menu} menu")
+        return next(
+            iter(key_labels(self.keys[name])), f"The {self.commands[name].menu.partition('/')[0]} menu"
+        )
 
-    def offers(self, menu: str) -> list[Offer]:
-        return [
-            (name, command.title, self.key(name) if self.keys[name] else "")
-            for name, command in self.commands.items()
-            if command.menu == menu and name != "leave_queue"
-        ]
+    def offers(self, panel: Panel) -> list[Offer]:
+        offers: list[Offer] = []
+        for heading, listed in panel.items():
+            names = [n for n in self.commands if n.startswith(listed)] if listed == "tag:" else listed.split()
+            offers += [("", heading, "")] * bool(names)
+            offers += [(n, self.commands[n].title, self.key(n) if self.keys[n] else "") for n in names]
+        return offers
 
     def refresh(self) -> None:
         window, auditing = self._window, self._window.audit_in_view is not None

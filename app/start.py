@@ -15,10 +15,13 @@ from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QApplication
 
 from ..core.errors import TurnscribeError
-from ..resources import RESOURCES
+from ..resources import APPLICATION_ID, ICON
 from ..storage.folders import state_folder
 from .opening import open_paths
 from .window import MainWindow
+
+_SMALL_SCREEN = 900
+"""On a screen with fewer pixels than this from top to bottom, the first window takes all of it."""
 
 
 def start(paths: list[Path]) -> tuple[QApplication, MainWindow]:
@@ -26,16 +29,21 @@ def start(paths: list[Path]) -> tuple[QApplication, MainWindow]:
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
         raise TurnscribeError("the editor needs a display; turnscribe --help lists what works without one")
-    application = QApplication(["turnscribe"])
+    application = QApplication([APPLICATION_ID])
+    application.setDesktopFileName(APPLICATION_ID)
     application.setStyle("Fusion")
-    application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    application.setWindowIcon(QIcon(str(ICON)))
     window = MainWindow()
     # Without a hook, an exception in a slot aborts the process.
     sys.excepthook = partial(_report_fault, window)
     # Ctrl+C in the terminal ends it at once. The journal has every edit.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _collect_garbage_here(application)
-    window.show()
+    screen = window.screen()
+    if not window.settings.layout and screen and screen.availableSize().height() < _SMALL_SCREEN:
+        window.showMaximized()
+    else:
+        window.show()
     if paths:
         open_paths(window, paths)
     return application, window

@@ -12,10 +12,12 @@ from ..audio.output import Output
 from ..core.errors import EditError, TurnscribeError
 from ..storage.settings import Settings
 from ..widgets.banner import Banners
+from ..widgets.text_size import apply_text_size
 from ..widgets.theme import apply_theme
 from ..widgets.welcome import Welcome
 from ..widgets.workspace import column
 from .actions.file import drop_files
+from .actions.video import restore_video
 from .auditing import Auditing
 from .commands import Command
 from .editor import Editor
@@ -162,7 +164,9 @@ class MainWindow(QMainWindow):
         self.menus.set_tags(())
         if editor:
             self._pages.setCurrentIndex(self._pages.addWidget(editor.space))
-            editor.space.share_height(self._pages.height())
+            editor.space.panes = self.settings.panes
+            editor.space.lay_out(self._pages.size())
+            restore_video(editor)
             editor.space.command.connect(self.run)
             editor.space.menu_wanted.connect(self.menus.pop_up)
             editor.transport.changed.connect(self.toolbar.refresh)
@@ -177,6 +181,8 @@ class MainWindow(QMainWindow):
 
     def apply_settings(self) -> None:
         apply_theme(self.settings.theme)
+        apply_text_size(self.settings.text_size)
+        self.toolbar.fit()
         self.menus.bind_keys()
         if self.editor:
             self.editor.apply_settings()

@@ -34,6 +34,10 @@ class Settings(msgspec.Struct):
     theme: str = "system"
     spectrogram: bool = False
     layout: str = ""
+    """The window's size and place, in Qt's encoding."""
+    panes: dict[str, int] = {}
+    """The sizes that panes were dragged to."""
+    video: bool = False
     profile: str = "ctr"
     """For transcripts that name none."""
     tag_values: dict[str, str] = {}

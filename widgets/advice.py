@@ -1,8 +1,8 @@
 """One line under the transcript about the current segment. Its height is fixed, so rows never jump."""
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QPainter, QPaintEvent
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from .theme import colours
 
@@ -11,7 +11,10 @@ class Advice(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.text, self._serious = "", False
-        self.setFixedHeight(self.fontMetrics().height() + 6)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 6)
 
     def say(self, text: str, serious: bool) -> None:
         if (text, serious) != (self.text, self._serious):

@@ -2,15 +2,19 @@
 
 import unicodedata
 
-from PyQt6.QtCore import QEvent, QObject, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QKeySequence
+from PyQt6.QtCore import QEvent, QObject, QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QKeyEvent, QKeySequence, QPaintEvent
 from PyQt6.QtWidgets import (
+    QFrame,
     QHBoxLayout,
-    QLabel,
     QLineEdit,
     QProgressBar,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QStylePainter,
     QTabBar,
     QVBoxLayout,
     QWidget,
@@ -18,11 +22,26 @@ from PyQt6.QtWidgets import (
 
 from ..core.questionnaire import Answer
 from .audit_waveform import ClipWaveform
-from .labels import menu_text, plain_label
+from .labels import Heading, menu_text, plain_label
 
 _COMMAND = (
     Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 )
+
+
+class _AnswerButton(QPushButton):
+    """Has its text at the left. Not by a style sheet, which would not follow the theme or the text size."""
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(0, 10)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look = QStyleOptionButton()
+        self.initStyleOption(look)
+        with QStylePainter(self) as painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButtonBevel, look)
+            flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextShowMnemonic
+            painter.drawText(self.rect().adjusted(16, 0, -8, 0), flags, self.text())
 
 
 class AuditPage(QWidget):
@@ -36,18 +55,20 @@ class AuditPage(QWidget):
         self._answers: list[Answer] = []
         self.name, self.note = plain_label(wrap=True), plain_label(wrap=True)
         self.given = plain_label(wrap=True)
-        self.question = _heading("", 17)
+        self.question = Heading("", 1.8)
         self.progress = QProgressBar()
-        self.progress.setFixedWidth(220)
+        self.progress.setAccessibleName("Clips judged")
+        self.progress.setMinimumWidth(220)
         self.sounds = QTabBar()
         self.sounds.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.sounds.setAccessibleName("Sounds to compare")
         self.sounds.setDrawBase(False)
         self.waveform = ClipWaveform()
         self.typed, self.comment = self._box("Type the answer, then press Enter"), self._box("Comment")
         self._choices = QVBoxLayout()
         self._choices.setSpacing(4)
         top = QHBoxLayout()
-        top.addWidget(_heading(title, 13), 1)
+        top.addWidget(Heading(title, 1.4), 1)
         top.addWidget(self.progress)
         card = QWidget()
         card.setMaximumWidth(900)
@@ -64,7 +85,16 @@ class AuditPage(QWidget):
         column.addLayout(self._choices)
         column.addWidget(self.given)
         column.addStretch(1)
-        row = QHBoxLayout(self)
+        # Twenty answers, or large text, must not push the window off the screen.
+        sheet, area = QWidget(), QScrollArea()
+        area.setWidget(sheet)
+        area.setWidgetResizable(True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusProxy(self)
+        page = QVBoxLayout(self)
+        page.setContentsMargins(0, 0, 0, 0)
+        page.addWidget(area)
+        row = QHBoxLayout(sheet)
         row.addStretch(1)
         row.addWidget(card, 100)
         row.addStretch(1)
@@ -108,8 +138,8 @@ class AuditPage(QWidget):
             widget.setVisible(answers is not None)
 
     def _button(self, answer: Answer) -> QPushButton:
-        button = QPushButton(menu_text(f"   {answer.key}      {answer.label or answer.value}"))
-        button.setStyleSheet("text-align: left; padding: 8px")
+        button = _AnswerButton(menu_text(f"{answer.key}      {answer.label or answer.value}"))
+        button.setAccessibleName(f"{answer.label or answer.value}, key {answer.key}")
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.setProperty("value", answer.value)
@@ -156,11 +186,3 @@ class AuditPage(QWidget):
 
 def _is_override(event: QEvent) -> bool:
     return event.type() == QEvent.Type.ShortcutOverride
-
-
-def _heading(text: str, size: int) -> QLabel:
-    label = plain_label(text, wrap=True)
-    font = label.font()
-    font.setPointSize(size)
-    label.setFont(font)
-    return label

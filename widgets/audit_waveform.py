@@ -37,7 +37,9 @@ class ClipWaveform(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colours().base)
             if self.envelope:
-                picture = envelope_image(*self.envelope, height, colours().wave)
+                picture = envelope_image(
+                    *self.envelope, round(height * self.devicePixelRatioF()), colours().wave
+                )
                 painter.drawImage(self.rect().adjusted(0, 0, 0, -_BAR), picture)
             else:
                 painter.fillRect(0, height // 2, self.width(), 1, colours().wave)

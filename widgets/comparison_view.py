@@ -11,7 +11,7 @@ from .theme import colours, tint
 from .transcript.markup_style import Mark, Style
 from .transcript.text_layout import Paragraph, paragraph
 
-_SPEAKER, _LEFT, _PADDING = 84, 190, 5
+_PADDING = 5
 
 
 class ComparedRow(NamedTuple):
@@ -41,8 +41,16 @@ class ComparisonView(ScrollCanvas):
         self.canvas.update()
 
     @property
+    def _speaker_left(self) -> int:
+        return 18 + self.fontMetrics().horizontalAdvance("0:00:00.0")
+
+    @property
+    def _left(self) -> int:
+        return self._speaker_left + min(12 * self.fontMetrics().averageCharWidth(), self.width() // 7)
+
+    @property
     def _column_width(self) -> int:
-        return max(40, (self.canvas.width() - _LEFT) // max(1, len(self.headings)))
+        return max(40, (self.canvas.width() - self._left) // max(1, len(self.headings)))
 
     def _measure(self, row: ComparedRow) -> tuple[list[Paragraph], int]:
         width, theme = self._column_width - 2 * _PADDING, colours().base.rgb()
@@ -92,8 +100,8 @@ class ComparisonView(ScrollCanvas):
                     painter.fillRect(0, top, 4, height, theme.accent)
                 painter.fillRect(0, box.bottom(), box.width(), 1, theme.line)
                 painter.setPen(theme.faint)
-                write(12, top + _PADDING, row.time, _SPEAKER - 14)
-                write(_SPEAKER, top + _PADDING, row.speaker, _LEFT - _SPEAKER - 4)
+                write(12, top + _PADDING, row.time, self._speaker_left - 14)
+                write(self._speaker_left, top + _PADDING, row.speaker, self._left - self._speaker_left - 4)
                 painter.setPen(theme.text)
                 lifted = [
                     (cell, self._lift(cell, marks)) for cell, (_, marks) in zip(cells, row.cells, strict=True)
@@ -101,22 +109,24 @@ class ComparisonView(ScrollCanvas):
                 painter.setClipRect(box)
                 for column, (cell, lift) in enumerate(lifted):
                     cell.layout.draw(
-                        painter, QPointF(_LEFT + column * width + _PADDING, top + _PADDING - lift)
+                        painter, QPointF(self._left + column * width + _PADDING, top + _PADDING - lift)
                     )
                 painter.setClipping(False)
                 self._placed.append((index, box, lifted))
                 top += height
             painter.setPen(theme.text)
             for column, heading in enumerate(self.headings):
-                painter.fillRect(_LEFT + column * width, 0, 1, top, theme.line)
-                write(_LEFT + column * width + _PADDING, 4, heading, width - 2 * _PADDING)
+                painter.fillRect(self._left + column * width, 0, 1, top, theme.line)
+                write(self._left + column * width + _PADDING, 4, heading, width - 2 * _PADDING)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
         for index, box, cells in self._placed:
             if box.contains(point.toPoint()) and cells:
-                column = max(0, min(len(cells) - 1, int(point.x() - _LEFT) // self._column_width))
+                column = max(0, min(len(cells) - 1, int(point.x() - self._left) // self._column_width))
                 cell, lift = cells[column]
-                corner = QPointF(_LEFT + column * self._column_width + _PADDING, box.top() + _PADDING - lift)
+                corner = QPointF(
+                    self._left + column * self._column_width + _PADDING, box.top() + _PADDING - lift
+                )
                 self.clicked.emit(index, column, cell.caret_at(point - corner))
                 return

@@ -15,8 +15,9 @@ class FindBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.wanted, self.replacement = QLineEdit(), QLineEdit()
-        self.wanted.setPlaceholderText("Find")
-        self.replacement.setPlaceholderText("Replace with")
+        for field, purpose in ((self.wanted, "Find"), (self.replacement, "Replace with")):
+            field.setPlaceholderText(purpose)
+            field.setAccessibleName(purpose)
         self.match_case, self.whole_words = QCheckBox("&Match case"), QCheckBox("&Whole words")
         self.count = plain_label()
         self.count.setMinimumWidth(80)

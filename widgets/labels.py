@@ -1,11 +1,12 @@
-"""Keeps users' text from being read as markup by Qt."""
+"""Labels, which keep users' text from being read as markup by Qt."""
 
 import html
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtWidgets import QLabel
 
 from ..core.model import Channel, Kind, Lane
+from .text_size import larger_font
 
 
 def plain_label(text: str = "", wrap: bool = False) -> QLabel:
@@ -13,6 +14,25 @@ def plain_label(text: str = "", wrap: bool = False) -> QLabel:
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setWordWrap(wrap)
     return label
+
+
+class Heading(QLabel):
+    """Stays `share` times as large as other text."""
+
+    def __init__(self, text: str, share: float) -> None:
+        super().__init__(text)
+        self._share = share
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self._resize()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ApplicationFontChange:
+            self._resize()
+        return super().event(event)
+
+    def _resize(self) -> None:
+        self.setFont(larger_font(self._share))
 
 
 def embolden(label: QLabel, bold: bool) -> None:

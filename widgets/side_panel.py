@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PyQt6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, pyqtSignal
+from PyQt6.QtCore import QAbstractListModel, QEvent, QModelIndex, QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QFont
 from PyQt6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -21,7 +22,7 @@ from .labels import embolden, plain_label, tooltip
 from .theme import colours
 
 Offer = tuple[str, str, str]
-"""A command's name, its title and its key."""
+"""A command's name, its title and its key. One with no name is a heading."""
 
 
 class CommandList(QTreeWidget):
@@ -29,8 +30,9 @@ class CommandList(QTreeWidget):
 
     command = pyqtSignal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, purpose: str) -> None:
         super().__init__()
+        self.setAccessibleName(purpose)
         self.setColumnCount(2)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
@@ -46,16 +48,28 @@ class CommandList(QTreeWidget):
 
     def offer(self, offers: Sequence[Offer]) -> None:
         self.clear()
+        bold, line = QFont(), self.fontMetrics().height()
+        bold.setBold(True)
         for name, title, key in offers:
-            item = QTreeWidgetItem(self, [title, key])
+            # A tab lines the tags' names up after their examples, unless the text outgrows Qt's tabs.
+            item = QTreeWidgetItem(self, [title.replace("   ", "\t", 1) if line < 20 else title, key])
+            item.setFirstColumnSpanned(not key)
+            if not name:
+                item.setFont(0, bold)
+                item.setForeground(0, colours().faint)
+                item.setSizeHint(0, QSize(0, line + 11))
+                item.setTextAlignment(0, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+                continue
             item.setData(0, Qt.ItemDataRole.UserRole, name)
-            item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 5))
+            item.setSizeHint(0, QSize(0, line + 5))
             item.setToolTip(0, tooltip(title))
             item.setForeground(1, colours().faint)
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
     def _run(self, item: QTreeWidgetItem) -> None:
-        self.command.emit(item.data(0, Qt.ItemDataRole.UserRole))
+        if name := item.data(0, Qt.ItemDataRole.UserRole):
+            self.command.emit(name)
 
 
 class _Entries(QAbstractListModel):
@@ -85,7 +99,9 @@ class QueuePanel(QWidget):
         embolden(self._title, True)
         self._done = QProgressBar()
         self._done.setFormat("%v of %m")
-        self.answers = CommandList()
+        self._done.setAccessibleName("Progress through the queue")
+        self.answers = CommandList("Answers")
+        self._asked: tuple[str, Sequence[Offer]] = "", ()
         self.list = QListView()
         self.list.setAccessibleName("Listening queue")
         self.list.setUniformItemSizes(True)
@@ -101,9 +117,14 @@ class QueuePanel(QWidget):
         column.addWidget(self.list, 1)
 
     def ask(self, question: str, offers: Sequence[Offer]) -> None:
+        self._asked = question, offers
         self.question.setText(question)
         self.answers.offer(offers)
         self.answers.setFixedHeight(len(offers) * self.answers.sizeHintForRow(0) + 2)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.PaletteChange) and self._asked[1]:
+            self.ask(*self._asked)
 
     def begin(self, title: str, queue: Queue) -> None:
         self._title.setText(title)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from PyQt6.QtCore import QPoint, Qt, pyqtSignal
-from PyQt6.QtGui import QIcon, QPixmap
+from PyQt6.QtGui import QIcon, QPainter, QPaintEvent, QPalette, QPixmap
 from PyQt6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ..core.edit import Edit
@@ -11,7 +11,7 @@ from ..core.model import Kind
 from ..core.time import clock
 from ..core.transcript import segments_in
 from .labels import channel_name
-from .theme import colours
+from .theme import colours, tint
 from .view_state import ViewState
 
 
@@ -47,6 +47,11 @@ class SpeakerPanel(QTreeWidget):
         transcript = self.view.transcript
         self.clear()
         self._items = {}
+        # Pale, as in the lanes' headers, so that the speaker's own colour still shows.
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Highlight, tint(colours().accent, 0.2))
+        palette.setColor(QPalette.ColorRole.HighlightedText, colours().text)
+        self.setPalette(palette)
         for speaker in transcript.ordered_speakers():
             home = (
                 channel_name(transcript.channels[speaker.channel])
@@ -62,9 +67,19 @@ class SpeakerPanel(QTreeWidget):
             icon.addPixmap(swatch, QIcon.Mode.Selected)
             item.setIcon(0, icon)
             self.addTopLevelItem(item)
-        self.setFixedHeight(26 + min(max(len(self._items), 2), 9) * max(self.sizeHintForRow(0), 18))
+        line = max(self.sizeHintForRow(0), self.fontMetrics().height())
+        self.setFixedHeight(10 + line + min(max(len(self._items), 2), 9) * line)
         self._show_times()
         self._mark_current()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._items and (area := self.viewport()):
+            with QPainter(area) as painter:
+                painter.setPen(colours().faint)
+                painter.drawText(
+                    area.rect(), Qt.AlignmentFlag.AlignCenter, "None yet. Right-click to add one."
+                )
 
     def _on_edit(self, edit: Edit) -> None:
         for sign, items in ((-1, edit.removed), (1, edit.added)):

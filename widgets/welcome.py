@@ -2,10 +2,21 @@
 
 from pathlib import Path
 
-from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
+from PyQt6.QtCore import QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QIcon
+from PyQt6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
-from .labels import plain_label
+from ..resources import ICON
+from .labels import Heading, plain_label
 
 _BEGINNINGS = {
     "Open audio or a transcript…": "open_files",
@@ -20,16 +31,23 @@ def describe_files(paths: list[str]) -> str:
     return f"{first.name}{more}  —  {first.parent}"
 
 
+def masthead() -> QWidget:
+    holder, icon = QWidget(), QLabel()
+    icon.setPixmap(QIcon(str(ICON)).pixmap(QSize(56, 56), holder.devicePixelRatioF()))
+    row = QHBoxLayout(holder)
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(16)
+    row.addWidget(icon)
+    row.addWidget(Heading("Turnscribe", 2.8), 1)
+    return holder
+
+
 class Welcome(QWidget):
     command = pyqtSignal(str)
     recent_chosen = pyqtSignal(int)
 
     def __init__(self) -> None:
         super().__init__()
-        title = plain_label("Turnscribe")
-        font = title.font()
-        font.setPointSize(26)
-        title.setFont(font)
         how = plain_label(
             "Drop a recording here, or open one. Choose all of its microphone files together, "
             "and its transcript if it has one.",
@@ -46,21 +64,23 @@ class Welcome(QWidget):
         self._recent = QListWidget()
         self._recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._recent.setAccessibleName("Recent files")
         self._recent.setSpacing(2)
         self._recent.itemActivated.connect(self._choose)
         card = QWidget()
-        card.setFixedWidth(560)
+        how.setMinimumWidth(560)
         column = QVBoxLayout(card)
         column.setSpacing(14)
-        column.addWidget(title)
+        column.addWidget(masthead())
         column.addWidget(how)
         column.addLayout(buttons)
         column.addWidget(self._heading)
         column.addWidget(self._recent)
-        page = QVBoxLayout(self)
-        page.addStretch(2)
-        page.addWidget(card, alignment=Qt.AlignmentFlag.AlignHCenter)
-        page.addStretch(3)
+        page = QGridLayout(self)
+        page.addWidget(card, 1, 1)
+        for place, above in ((0, 2), (2, 3)):
+            page.setRowStretch(place, above)
+            page.setColumnStretch(place, 1)
 
     def set_recent(self, recent: list[list[str]]) -> None:
         self._recent.clear()

@@ -1,7 +1,8 @@
-"""The Help menu: finding commands and changing their keys."""
+"""The Help menu: finding commands, changing their keys, and the program itself."""
 
 from typing import TYPE_CHECKING
 
+from ...widgets.dialogs.form import ask
 from ...widgets.dialogs.keys import KeysDialog
 from ...widgets.dialogs.picker import Picker
 from ..commands import Menu
@@ -46,3 +47,22 @@ def change_keys(window: "MainWindow") -> None:
         chosen = window.settings.keys | dialog.keys
         window.settings.keys = {name: keys for name, keys in chosen.items() if keys != defaults.get(name)}
         window.settings_changed()
+
+
+menu.separator()
+
+
+@menu.command("Add to the applications menu…", on_window=True)
+def add_desktop_entry(window: "MainWindow") -> None:
+    from ...storage.desktop_entry import install
+
+    if ask(window, "Add Turnscribe to your applications menu, and open .scribe files with it?", "Add"):
+        news = "Turnscribe is in your applications menu. To undo that, run: turnscribe desktop --remove"
+        window.jobs.start("Adding the desktop entry", lambda _: install(), lambda _: window.banners.say(news))
+
+
+@menu.command("About Turnscribe", on_window=True)
+def about(window: "MainWindow") -> None:
+    from ...widgets.dialogs.about import show_about
+
+    show_about(window)

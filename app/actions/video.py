@@ -13,7 +13,16 @@ from ...widgets.video_pane import FILE, MAX_OFFSET, OFFSET, WHERE, offset_of
 from ..commands import Menu
 from ..editor import Editor
 
-menu = Menu("View", first_group=2)
+menu = Menu("View", first_group=10)
+_FILMS = (".mp4", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".m4v", ".ts", ".mts", ".wmv", ".ogv")
+
+
+def restore_video(editor: Editor) -> None:
+    """A pane that was left open comes back, but not for a recording that is only sound."""
+    transcript = editor.transcript
+    filmed = any(channel.path.lower().endswith(_FILMS) for channel in transcript.channels.values())
+    if editor.settings.video and (filmed or transcript.value_of(FILE)):
+        _show(editor)
 
 
 def _show(editor: Editor) -> None:
@@ -21,7 +30,8 @@ def _show(editor: Editor) -> None:
     document = editor.document
     editor.space.video.locate = lambda name: Path(os.path.normpath(document.path.parent / name))
     editor.space.video.hide()
-    editor.space.video.show()
+    editor.space.show_video()
+    editor.settings.video = True
 
 
 def _remember(editor: Editor, title: str, facts: dict[str, str]) -> None:
@@ -36,6 +46,7 @@ def show_video(editor: Editor) -> None:
         _show(editor)
     else:
         editor.space.video.hide()
+        editor.settings.video = False
 
 
 @menu.command("Choose a video file…")

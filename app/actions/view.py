@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.time import SECOND
+from ...widgets import text_size
 from ...widgets.timeline.spectrogram import WIDEST
 from ..commands import Menu
 from ..editor import Editor
@@ -20,9 +21,9 @@ def _is_in(editor: Editor, mode: str) -> bool:
 
 
 for _mode in MODES:
-    menu.command(f"{_mode} mode", name=f"mode_{_mode.lower()}", checked=partial(_is_in, mode=_mode))(
-        partial(Editor.switch_mode, mode=_mode)
-    )
+    menu.command(
+        f"{_mode} mode", name=f"mode_{_mode.lower()}", submenu="Mode", checked=partial(_is_in, mode=_mode)
+    )(partial(Editor.switch_mode, mode=_mode))
 
 
 @menu.command("Next mode", "Ctrl+Tab")
@@ -74,6 +75,38 @@ def scroll_forward(editor: Editor) -> None:
 menu.separator()
 
 
+def _size_text(window: "MainWindow", points: int) -> None:
+    window.settings.text_size = max(text_size.SMALLEST, min(points, text_size.LARGEST))
+    window.settings_changed()
+    window.status.say(f"Text size: {window.settings.text_size} pt")
+
+
+@menu.command("Larger text", "Ctrl+>", on_window=True)
+def larger_text(window: "MainWindow") -> None:
+    size = window.settings.text_size
+    _size_text(window, size + (1 if size < text_size.USUAL else 2))
+
+
+@menu.command("Smaller text", "Ctrl+<", on_window=True)
+def smaller_text(window: "MainWindow") -> None:
+    size = window.settings.text_size
+    _size_text(window, size - (2 if size > text_size.USUAL + 1 else 1))
+
+
+@menu.command("Usual text size", on_window=True)
+def usual_text(window: "MainWindow") -> None:
+    _size_text(window, text_size.USUAL)
+
+
+@menu.command("Reset the panes")
+def reset_panes(editor: Editor) -> None:
+    editor.space.panes.clear()
+    editor.space.lay_out(editor.space.size())
+
+
+menu.separator()
+
+
 @menu.command(
     "Spectrogram of the current channel",
     "Ctrl+Shift+G",
@@ -87,7 +120,7 @@ def spectrogram(window: "MainWindow") -> None:
         window.status.say(f"Zoom in to {WIDEST // SECOND} seconds or less to see the spectrogram.")
 
 
-menu.separator()
+menu = Menu("View", first_group=20)
 
 
 @menu.command("Dismiss messages", "Shift+Esc", on_window=True)

@@ -39,6 +39,7 @@ COMMANDS = {
     "speakers": "find who speaks when, doubtful labels, and shared speakers",
     "batch": "run a command over a folder or a manifest, here or on a cluster",
     "cut": "write a stretch of audio, a mix, or each segment's audio",
+    "desktop": "add Turnscribe to the applications menu, and open .scribe files with it",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

@@ -77,7 +77,6 @@ def test_the_choice_moves_with_the_folder_and_is_not_exported(start_window, tmp_
     app.shut()
     app.qtbot.waitUntil(lambda: not decoding())
     app = start_window().open((tmp_path / "old").rename(tmp_path / "new") / "meeting.scribe")
-    app.window.run("show_video")
     assert sight(app, 3) == 45
     app.window.run("own_video")
     assert sight(app) == "No channel has a picture."

@@ -61,6 +61,7 @@ class Monkey:
         self._versions = [self._version(folder / f"version{n}.stm") for n in range(2)]
         monkeypatch.chdir(folder)
         monkeypatch.setenv("HOME", str(folder))
+        monkeypatch.setenv("XDG_DATA_HOME", str(folder / "share"))
         monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
         monkeypatch.setattr("turnscribe.audio.output._devices", lambda refresh: {})
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (self._any_file(), ""))

@@ -15,8 +15,10 @@ from PyQt6.QtWidgets import (
 )
 
 from ...core.scoring.report import Report, Table, text_columns
+from ..labels import plain_label
 from ..theme import colours
 from .form import Form
+from .tables import ROOMY
 
 Chart = tuple[str, list[tuple[str, float]], float]
 """A title, each bar's name and value, and the value that fills the width."""
@@ -35,14 +37,19 @@ class Dashboard(Form):
         grid.setRowStretch(grid.rowCount(), 1)
         area.setWidget(sheet)
         area.setWidgetResizable(True)
+        area.setAccessibleName("Plots")
+        if not charts:
+            grid.addWidget(plain_label("There is nothing to plot until some work is handed out."), 0, 0)
         self.tabs.addTab(area, "Plots")
         for title, table in report.tables().items():
-            self.tabs.addTab(_tree(table), "In all" if title == report.title else title)
+            self.tabs.addTab(_tree(title, table), "In all" if title == report.title else title)
 
 
-def _tree(table: Table) -> QTreeWidget:
+def _tree(title: str, table: Table) -> QTreeWidget:
     tree = QTreeWidget()
     tree.setHeaderLabels([*table[0], ""])
+    tree.setAccessibleName(title)
+    tree.setStyleSheet(ROOMY)
     tree.setRootIsDecorated(False)
     items = [QTreeWidgetItem(tree, row) for row in table[1:]]
     for column, is_text in enumerate(text_columns(table)):
@@ -64,7 +71,10 @@ class _Bars(QWidget):
         pitch, left = self._pitch, self.width() // 3
         with QPainter(self) as painter:
             for row, (name, value) in enumerate(self._values, 1):
-                width, line = round((self.width() - left - 70) * value / self._full), (row + 1) * pitch - 8
+                width, line = (
+                    round((self.width() - left - 3 * pitch) * value / self._full),
+                    (row + 1) * pitch - 8,
+                )
                 shown = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, left - 8)
                 painter.drawText(0, line, shown)
                 painter.fillRect(left, row * pitch + 2, max(width, 1), pitch - 6, colours().accent)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ..labels import plain_label
@@ -34,6 +35,7 @@ def ask_import(
         for tier in tiers:
             item = QTreeWidgetItem(table, [tier.name, f"{tier.size:,}", " ".join(tier.example.split())[:80]])
             box = boxes[tier] = QComboBox()
+            box.setAccessibleName(f"{tier.name} comes in as")
             box.addItems(tier.roles)
             box.setCurrentText(tier.role)
             table.setItemWidget(item, 3, box)
@@ -56,6 +58,7 @@ def ask_format(
     choice = form.choice("&Format", titles, usual)
     choice.setMaxVisibleItems(30)
     lost = form.add("", plain_label(wrap=True))
+    lost.setAlignment(Qt.AlignmentFlag.AlignTop)
     lost.setObjectName("losses")
     lost.setMinimumHeight(8 * lost.fontMetrics().height())
 

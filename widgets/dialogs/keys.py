@@ -27,6 +27,7 @@ class KeysDialog(Picker):
         self.list.itemDoubleClicked.disconnect()
         self.list.itemDoubleClicked.connect(self._listen)
         self.recorder = QKeySequenceEdit()
+        self.recorder.setAccessibleName("New key")
         self.recorder.setMaximumSequenceLength(1)
         self.recorder.setFinishingKeyCombinations([])
         self.recorder.keySequenceChanged.connect(self._record)

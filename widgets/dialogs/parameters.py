@@ -3,12 +3,45 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PyQt6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QStyle, QWidget
+from PyQt6.QtCore import Qt, pyqtSlot
+from PyQt6.QtGui import QPalette
+from PyQt6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QWidget,
+)
 
 from ..labels import menu_text, tooltip
+from ..text_size import lines
 from .form import Form
+from .path_field import PathField
 
 Schema = Mapping[str, Any]
+
+
+class _Explanation(QLabel):
+    """Says what the field with the keyboard means, since a tooltip needs the mouse."""
+
+    def __init__(self, form: Form) -> None:
+        super().__init__(form)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.setFixedHeight(lines(self, 2.2))
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._follow)
+
+    @pyqtSlot()
+    def _follow(self) -> None:
+        field, form = QApplication.focusWidget(), self.window()
+        if field and field.window() is form:
+            while field and field is not form and not field.accessibleDescription():
+                field = field.parentWidget()
+            self.setText(field.accessibleDescription() if field and field is not form else "")
 
 
 def ask_parameters(
@@ -25,11 +58,14 @@ def ask_parameters(
     for name, field in fields.items():
         default = field["default"]
         value = last[name] if isinstance(last.get(name), type(default)) else default
-        widget, readers[name] = _add(
-            form, menu_text(field.get("title") or name.replace("_", " ").capitalize()), field, value, channels
-        )
+        label = field.get("title") or name.replace("_", " ").capitalize()
+        widget, readers[name] = _add(form, menu_text(label), field, value, channels)
         widget.setObjectName(name)
         widget.setToolTip(tooltip(field.get("description", "")))
+        if description := field.get("description"):
+            widget.setAccessibleDescription(f"{label}: {description}")
+    if any(field.get("description") for field in fields.values()):
+        form.add("", _Explanation(form))
     return {name: read() for name, read in readers.items()} if form.ask() else None
 
 
@@ -54,11 +90,10 @@ def _add(
         box.setChecked(value)
         return box, box.isChecked
     if field["type"] == "string":
-        line = form.add(label, QLineEdit(value))
-        if field.get("format") in ("folder", "file") and (style := line.style()):
-            icon = style.standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
-            if browse := line.addAction(icon, QLineEdit.ActionPosition.TrailingPosition):
-                browse.triggered.connect(lambda: line.setText(_browse(form, field["format"]) or line.text()))
+        if (what := field.get("format")) in ("folder", "file"):
+            line = form.add(label, PathField(folders=what == "folder", files=what == "file", text=value)).line
+        else:
+            line = form.add(label, QLineEdit(value))
         return line, line.text
     whole = field["type"] == "integer"
     low, high = (
@@ -67,9 +102,3 @@ def _add(
     )
     number = form.number(label, value, low, high, field.get("unit", ""), 0 if whole else 3)
     return number, lambda: round(number.value()) if whole else number.value()
-
-
-def _browse(form: Form, what: str) -> str:
-    return (
-        QFileDialog.getExistingDirectory(form) if what == "folder" else QFileDialog.getOpenFileName(form)[0]
-    )

@@ -7,6 +7,7 @@ from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from .form import Form
+from .tables import ROOMY
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -16,20 +17,24 @@ class Picker(Form):
         self, parent: QWidget, title: str, headings: list[str], rows: Sequence[Sequence[str]], note: str = ""
     ) -> None:
         super().__init__(parent, title, note)
-        self.resize(720, 480)
+        self.resize(720, max(300, min(170 + 24 * len(rows), 520)))
         self.search = self.add("", QLineEdit())
-        self.search.setPlaceholderText("Type to search")
+        self.search.setAccessibleName("Search")
+        self.search.setPlaceholderText("Type to search" if rows else "There is nothing to choose from")
         self.list = self.add("", QTreeWidget())
         self.list.setHeaderLabels(headings)
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
+        self.list.setStyleSheet(ROOMY)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.items = [QTreeWidgetItem(list(row)) for row in rows]
         self.list.addTopLevelItems(self.items)
         if header := self.list.header():
-            header.setStretchLastSection(False)
             header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            # With many columns the first gives way. Two stay side by side, to be read together.
+            if len(headings) > 2:
+                header.setStretchLastSection(False)
+                header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.itemDoubleClicked.connect(self.accept)
         self.search.textChanged.connect(self._filter)
         self.search.installEventFilter(self)

@@ -19,7 +19,8 @@ def show_plots(parent: QWidget, title: str, note: str, plots: Sequence[Plot]) ->
     pyqtgraph.setConfigOptions(background=theme.base, foreground=theme.text, antialias=True)
     form.buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)
     sheet = form.add("", pyqtgraph.GraphicsLayoutWidget())
-    sheet.setMinimumSize(900, min(640, 260 * -(-len(plots) // _COLUMNS)))
+    sheet.setMinimumSize(760, 240 * -(-len(plots) // _COLUMNS))
+    form.setMinimumWidth(940)
     for number, plot in enumerate(plots):
         item = sheet.ci.addPlot(*divmod(number, _COLUMNS), title=html.escape(plot.title))
         item.setLabels(bottom=html.escape(plot.x_label), left=html.escape(plot.y_label))

@@ -7,10 +7,6 @@ from typing import Any, NamedTuple
 from PyQt6.QtWidgets import (
     QCheckBox,
     QDialogButtonBox,
-    QFileDialog,
-    QHBoxLayout,
-    QLineEdit,
-    QPushButton,
     QWidget,
 )
 
@@ -18,6 +14,7 @@ from ...core.scoring.report import Report
 from ...core.time import from_seconds
 from ..labels import plain_label
 from .form import Form
+from .path_field import PathField
 from .tables import Tables
 
 MOST_ROWS = 1000
@@ -40,32 +37,6 @@ class Choice(NamedTuple):
     """None for the open transcript, as with `hypothesis`."""
     hypothesis: Path | None
     options: dict[str, Any]
-
-
-class PathField(QWidget):
-    def __init__(self, start: Path, folders: bool = False) -> None:
-        super().__init__()
-        self._start, self.line = start, QLineEdit()
-        self.setFocusProxy(self.line)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.line)
-        for title in ["File…", "Folder…"][: 1 + folders]:
-            row.addWidget(button := QPushButton(title))
-            button.setAutoDefault(False)
-            button.clicked.connect(self._choose_file if title == "File…" else self._choose_folder)
-
-    @property
-    def path(self) -> Path | None:
-        """A path that is typed starts beside the transcript."""
-        text = self.line.text().strip().strip('"')
-        return self._start / text if text else None
-
-    def _choose_file(self) -> None:
-        self.line.setText(QFileDialog.getOpenFileName(self, "", str(self._start))[0] or self.line.text())
-
-    def _choose_folder(self) -> None:
-        self.line.setText(QFileDialog.getExistingDirectory(self, "", str(self._start)) or self.line.text())
 
 
 class ScoreForm(Form):
@@ -102,6 +73,7 @@ class ScoreForm(Form):
             self._rows.setRowVisible(field, name in wanted)
         if ok := self.buttons.button(QDialogButtonBox.StandardButton.Ok):
             ok.setEnabled(all(field.path for name, field in self.sides.items() if name in wanted))
+        self._rows.activate()
         self._column.activate()
         self.resize(self.width(), self.sizeHint().height())
 

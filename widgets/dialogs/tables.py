@@ -1,9 +1,17 @@
 """Shows tables of figures, one under another."""
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QDialogButtonBox, QTreeWidget, QTreeWidgetItem, QWidget
+from PyQt6.QtWidgets import (
+    QDialogButtonBox,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from .form import Form
+
+ROOMY = "QTreeView::item { padding: 2px 8px } QHeaderView::section { padding: 2px 9px }"
+"""The style sheet that keeps a table's rows and columns apart."""
 
 
 class Tables(Form):
@@ -13,11 +21,10 @@ class Tables(Form):
         self.resize(640, 520)
         self.buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)
         self.list = self.add("", QTreeWidget())
-        self.list.setAccessibleName(title)
         self.list.setHeaderHidden(True)
         self.list.setRootIsDecorated(False)
         self.list.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.list.setStyleSheet("QTreeView::item { padding: 2px 10px }")
+        self.list.setStyleSheet(ROOMY)
         columns = range(max(len(table[0]) for table in tables))
         # An empty last column takes the spare width.
         self.list.setColumnCount(len(columns) + 1)

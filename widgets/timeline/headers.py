@@ -31,7 +31,7 @@ def channel_settings(view: ViewState, row: ChannelRow) -> str:
     channel, zoom = row.channel, view.magnified.get(row.channel.id, 1.0)
     parts = [
         f"{channel.gain:+g} dB" if channel.gain else "",
-        f"{to_seconds(channel.offset):+g} s" if channel.offset else "",
+        f"{round(to_seconds(channel.offset), 3):+g} s" if channel.offset else "",
         f"×{zoom:g}" if zoom != 1 else "",
     ]
     return "  ".join(filter(None, parts))
@@ -40,13 +40,13 @@ def channel_settings(view: ViewState, row: ChannelRow) -> str:
 def paint_channel_header(painter: QPainter, view: ViewState, row: ChannelRow) -> None:
     theme, number = colours(), row.channel.id
     _background(painter, row, number == view.channel)
-    settings, roomy = channel_settings(view, row), row.height >= 42
+    settings, roomy = channel_settings(view, row), row.height >= 36
     painter.setPen(theme.text)
     name = channel_name(row.channel) + (" *" if settings and not roomy else "")
     _write(painter, QRect(9, row.top + 3, row.button("mute").left() - 12, 19), name)
     painter.setPen(theme.faint)
     if roomy:
-        _write(painter, QRect(9, row.top + 22, HEADER_WIDTH - 14, 18), settings)
+        _write(painter, QRect(9, row.top + min(22, row.height - 17), HEADER_WIDTH - 14, 18), settings)
     for button, text, on, colour in (
         ("mute", "M", number in view.muted, theme.warning),
         ("solo", "S", number in view.soloed, theme.accent),

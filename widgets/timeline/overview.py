@@ -1,7 +1,7 @@
 """The whole recording in one strip, with the visible part marked. Click or drag to go there."""
 
 import numpy as np
-from PyQt6.QtCore import QRect, Qt, QTimer
+from PyQt6.QtCore import QRect, QSize, Qt, QTimer
 from PyQt6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
@@ -62,23 +62,27 @@ class Overview(QWidget):
 
     def _sound_image(self, axis: Axis) -> QImage:
         recording, shown = self.view.recording, [channel.id for channel in self.view.shown_channels()]
+        ratio = self.devicePixelRatioF()
+        axis, height = axis._replace(pixels=round(axis.pixels * ratio)), round(_SOUND_HEIGHT * ratio)
         made_for = axis, shown, colours().base.rgb()
         if self._sound is None or self._sound[0] != made_for:
             level = np.full(axis.pixels, np.nan, np.float32)
             for number in filter(recording.available, shown):
                 low, high = recording.envelope(number, 0, axis.end, axis.pixels)
                 level = np.fmax(level, np.maximum(-low, high) / max(recording.peak(number), 0.05))
-            self._sound = made_for, envelope_image(-level, level, _SOUND_HEIGHT, tint(colours().wave, 0.7))
+            self._sound = made_for, envelope_image(-level, level, height, tint(colours().wave, 0.7))
         return self._sound[1]
 
     def _draw(self, axis: Axis) -> QImage:
         view, theme = self.view, colours()
-        image = QImage(axis.pixels, self.height() - 1, QImage.Format.Format_RGB32)
+        ratio = self.devicePixelRatioF()
+        image = QImage(QSize(axis.pixels, self.height() - 1) * ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
         image.fill(theme.base)
         lanes = shown_lanes(view)[:_TURNS_HEIGHT]
         each = min(4, _TURNS_HEIGHT // max(1, len(lanes)))
         with QPainter(image) as painter:
-            painter.drawImage(0, 0, self._sound_image(axis))
+            painter.drawImage(QRect(0, 0, axis.pixels, _SOUND_HEIGHT), self._sound_image(axis))
             for number, lane in enumerate(lanes):
                 strip = self._coverage.strip(lane, axis, theme.speaker(view.drawn, lane[0]))
                 painter.drawImage(QRect(0, _SOUND_HEIGHT + number * each, axis.pixels, each), strip)
@@ -86,7 +90,7 @@ class Overview(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view, axis, theme = self.view, self.axis, colours()
-        made_for = axis, theme.base.rgb()
+        made_for = axis, theme.base.rgb(), self.devicePixelRatioF()
         if self._picture is None or self._picture[0] != made_for:
             self._picture = made_for, self._draw(axis)
         with QPainter(self) as painter:

@@ -1,8 +1,8 @@
 """The time scale above the lanes."""
 
-from PyQt6.QtCore import QRect, Qt
+from PyQt6.QtCore import QRect, QSize, Qt
 from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from ...core.time import HOUR, MINUTE, SECOND, clock, to_seconds
 from ..theme import colours
@@ -21,9 +21,13 @@ class Ruler(QWidget):
     def __init__(self, view: ViewState, lanes: Lanes) -> None:
         super().__init__()
         self.view, self._lanes = view, lanes
-        self.setFixedHeight(self.fontMetrics().height() + 7)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName("Time scale")
         for signal in (view.scrolled, view.pointed, view.edited):
             signal.connect(self.update)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 7)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         axis, theme, height = self._lanes.axis, colours(), self.height()

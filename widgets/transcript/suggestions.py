@@ -15,6 +15,7 @@ _TAKE = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 class Suggestions(QListWidget):
     def __init__(self, editor: TextEditor, parent: QWidget) -> None:
         super().__init__(parent)
+        self.setAccessibleName("Suggestions")
         self._editor, self._parent = editor, parent
         self._typed = 0
         self.source: Callable[[str], tuple[int, list[str]]] = lambda before_caret: (0, [])
