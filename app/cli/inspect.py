@@ -10,7 +10,7 @@ from .files import meter
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="AUDIO")
+    parser.add_argument("files", nargs="+", metavar="AUDIO", help="every channel of each is inspected")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 

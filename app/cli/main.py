@@ -19,7 +19,7 @@ COMMANDS = {
     "names": "list names and acronyms across transcripts, and unify their spellings",
     "stats": "show speech, overlap, progress and working time",
     "release": "write a checked package of transcripts and audio",
-    "sad": "find who speaks when, on one microphone or several",
+    "sad": "find the speech on each microphone, and tell it from crosstalk",
     "run": "run an engine",
     "score": "score a system against a reference, as NIST's tools do",
     "compare": "list the differences between versions, and measure their agreement",

@@ -21,7 +21,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same files")
     add("--rate", type=int, default=48_000, metavar="HZ", help="of a new background (default 48000)")
     add("--reduced-by", choices=("peak", "rms"), default="peak", help="what is set to -36 and -12 dBFS")
-    add("--detector", choices=("automatic", "neural", "model-free"), default="automatic")
+    add(
+        "--detector",
+        choices=("automatic", "neural", "model-free"),
+        default="automatic",
+        help="finds speech to leave out of the noise",
+    )
     add("--channel", type=int, metavar="N", help="which of CLEAN's channels, counted from 1")
     add("--json", action="store_true", help="print the result as JSON")
 

@@ -30,13 +30,23 @@ def date(text: str) -> str:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("recipe", type=str.lower, choices=("cmn", "mls", "rats", "safet"))
+    add(
+        "recipe",
+        type=str.lower,
+        choices=("cmn", "mls", "rats", "safet"),
+        help="the corpus whose rules choose the clips",
+    )
     add("files", type=Path, nargs="+", metavar="AUDIO", help="each is a recording of its own")
     add("--speech", type=Path, metavar="F", help="where the speech is, in any format; else it is detected")
     add("--channel", type=int, metavar="N", help="which of the audio's channels, counted from 1")
     add("--broadcast", action="store_true", help="mls: one narrowband clip, or with --count 2, two far apart")
     add("--count", type=int, default=0, metavar="N", help="the most clips from each recording")
-    add("--detector", choices=DETECTORS, default="automatic")
+    add(
+        "--detector",
+        choices=DETECTORS,
+        default="automatic",
+        help="finds the speech when there is no --speech",
+    )
     add("-o", "--output", type=Path, metavar="DIR", help="a new or empty folder for the clips and metadata")
     add("--recorded", type=date, metavar="DATE", help="for the metadata, such as 2024-03-01T14:30")
     add("--origin", default="", metavar="TEXT", help="for the metadata: broadcaster, or anonymised number")

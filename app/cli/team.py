@@ -45,31 +45,43 @@ def add_arguments(parser: ArgumentParser) -> None:
     action("create", _join, "set up a team, with you as its supervisor")
     action("join", _join, "use a team from now on")
     add = action("person", _person, "add a person, or change their languages")
-    add("name")
-    add("languages", nargs="*", metavar="LANGUAGE")
-    add("--supervisor", action="store_true")
+    add("name", help="on PostgreSQL, their login")
+    add("languages", nargs="*", metavar="LANGUAGE", help="those that they work in")
+    add("--supervisor", action="store_true", help="they may manage the team and read everything")
     add = action("recordings", _recordings, "add audio files, or tables that list them")
-    add("files", type=Path, nargs="+", metavar="FILE")
-    for option in ("--language", "--data-set", "--genre"):
-        add(option, default="")
+    add(
+        "files", type=Path, nargs="+", metavar="FILE", help="audio, or a CSV or TSV with a column called file"
+    )
+    add("--language", default="", help="decides who is given them")
+    add("--data-set", default="", help="a name that pipelines, kits and reports group them by")
+    add("--genre", default="", help="telephone or broadcast")
     add("--sides", action="store_true", help="NAME.a.wav and NAME.b.wav are one recording")
     add = action("pipeline", _pipeline, "send recordings down a pipeline")
-    add("kind", choices=["passes", "blind"])
-    add("--profile", default="ctr")
+    add("kind", choices=["passes", "blind"], help="one transcript with reviews, or two and an adjudication")
+    add("--profile", default="ctr", help="the conventions, by default %(default)s")
     add("--data-set", action="append", default=[], help="by default, all recordings in no pipeline")
     add = action("kits", _kits, "deal clips into kits for auditors")
-    add("questionnaire")
+    add("questionnaire", help="a name, such as mls-language, or a file")
     add("--data-set", action="append", default=[], help="by default, all recordings in no pipeline")
-    add("--cluster", type=planning.listed, action="append", default=[], metavar="LANGUAGE,LANGUAGE")
+    add(
+        "--cluster",
+        type=planning.listed,
+        action="append",
+        default=[],
+        metavar="LANGUAGE,LANGUAGE",
+        help="languages that are easily confused; may be repeated",
+    )
     add("--size", type=int, default=100, help="clips in a kit, by default %(default)s")
-    add("--seed", type=int, default=0)
+    add("--seed", type=int, default=0, help="the same seed gives the same deal")
     action("tasks", _tasks, "list every task")
-    action("reopen", _take_back, "offer a task again")("task", type=int)
-    action("withdraw", _take_back, "offer a task no more")("task", type=int)
+    action("reopen", _take_back, "offer a task again")("task", type=int, help="its number in team tasks")
+    action("withdraw", _take_back, "offer a task no more")("task", type=int, help="its number in team tasks")
     action("next", _next, "take the next assignment, and print the path of its working copy")
     action("hand-in", _hand_in, "hand in the assignment")("--force", action="store_true", help="as it is")
-    action("skip", _give_back, "leave the assignment to someone else")("note", nargs="?", default="")
-    action("problem", _give_back, "hold the assignment back for a supervisor")("note")
+    action("skip", _give_back, "leave the assignment to someone else")(
+        "note", nargs="?", default="", help="why"
+    )
+    action("problem", _give_back, "hold the assignment back for a supervisor")("note", help="what is wrong")
     action("send", _send, "send what has been waiting for the database")
     add = action("report", _report, "show progress, real-time rates and consistency")
     add("--json", action="store_true", help="print the report as JSON")
