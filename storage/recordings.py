@@ -9,7 +9,7 @@ from ..core.model import Channel, Item, Segment, Speaker, new_id, replace
 from ..core.transcript import Transcript
 from .finding import Names, stem
 from .linking import hint
-from .splitting import part_of, share_timeline
+from .splitting import is_one_session, part_of
 
 
 class WhichRecordings(TurnscribeError):
@@ -44,7 +44,7 @@ def choose(transcript: Transcript, audio: list[Path], wanted: list[str] | None) 
     if wanted is None:
         given = Names(audio)
         wanted = [c.recording for c in transcript.channels.values() if given.matching(hint(c))]
-        if not wanted and share_timeline(transcript):
+        if not wanted and is_one_session(transcript):
             return names
     if chosen := [name for name in names if name in wanted]:
         return chosen

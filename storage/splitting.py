@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from ..core.intervals import Span, crop, total, union
-from ..core.model import Channel, Segment, replace
+from ..core.model import Channel, Kind, Segment, replace
 from ..core.redaction import is_timed_span
 from ..core.transcript import Transcript
 
@@ -50,7 +50,8 @@ def _take_turns(transcript: Transcript) -> bool:
     """People in one session take turns; unrelated recordings overlap as much as chance has it."""
     spans: dict[str, list[Span]] = {}
     for segment in transcript.segments:
-        if not is_timed_span(segment):
+        # Background speech is another's turn, overheard.
+        if segment.kind != Kind.BACKGROUND_SPEECH and not is_timed_span(segment):
             spans.setdefault(transcript.channels[segment.channel].recording, []).append(segment.span)
     speech = [joined for joined in map(union, spans.values()) if joined]
     seen = by_chance = worst = 0.0
