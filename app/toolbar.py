@@ -73,6 +73,7 @@ class Toolbar(QToolBar):
         self.clock = plain_label()
         self.clock.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(self.clock)
+        self.fit()
 
     def fit(self) -> None:
         """Follows the text size."""
@@ -82,7 +83,7 @@ class Toolbar(QToolBar):
         metrics = self.clock.fontMetrics()
         self.clock.setFixedSize(metrics.horizontalAdvance("00:00:00.0000"), metrics.height() + 4)
         self.setIconSize(QSize(1, 1) * max(20, metrics.height() - 4))
-        # The buttons learn of a new font through the event queue.
+        # The buttons take their new sizes through the event queue.
         if self.isVisible():
             QTimer.singleShot(0, self._share_width)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import QByteArray
+from PyQt6.QtCore import QByteArray, QEvent
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -12,6 +12,7 @@ from ..audio.output import Output
 from ..core.errors import EditError, TurnscribeError
 from ..storage.settings import Settings
 from ..widgets.banner import Banners
+from ..widgets.labels import Heading
 from ..widgets.text_size import apply_text_size
 from ..widgets.theme import apply_theme
 from ..widgets.welcome import Welcome
@@ -36,6 +37,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.output = output
         self.settings = Settings.load()
+        apply_text_size(self.settings.text_size)
         self.editor: Editor | None = None
         self.auditing: Auditing | None = None
         self._pages = QStackedWidget()
@@ -182,7 +184,6 @@ class MainWindow(QMainWindow):
     def apply_settings(self) -> None:
         apply_theme(self.settings.theme)
         apply_text_size(self.settings.text_size)
-        self.toolbar.fit()
         self.menus.bind_keys()
         if self.editor:
             self.editor.apply_settings()
@@ -207,6 +208,16 @@ class MainWindow(QMainWindow):
             title = f"{audit.questionnaire.title} — "
         self.setWindowTitle(f"{title}Turnscribe")
         self.status.show_progress()
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A new text size reaches the widgets after `apply_settings` has ended, so they measure again."""
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            for heading in self.findChildren(Heading):
+                heading.fit()
+            self.toolbar.fit()
+            if self.editor:
+                self.editor.apply_settings()
+        super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Gets only the keys that no command and no widget wanted."""

@@ -2,7 +2,7 @@
 
 import html
 
-from PyQt6.QtCore import QEvent, Qt
+from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLabel
 
 from ..core.model import Channel, Kind, Lane
@@ -17,21 +17,16 @@ def plain_label(text: str = "", wrap: bool = False) -> QLabel:
 
 
 class Heading(QLabel):
-    """Stays `share` times as large as other text."""
+    """`share` times as large as other text."""
 
     def __init__(self, text: str, share: float) -> None:
         super().__init__(text)
         self._share = share
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
-        self._resize()
+        self.fit()
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ApplicationFontChange:
-            self._resize()
-        return super().event(event)
-
-    def _resize(self) -> None:
+    def fit(self) -> None:
         self.setFont(larger_font(self._share))
 
 

@@ -79,4 +79,12 @@ def apply_theme(name: str) -> None:
     ):
         palette.setColor(part, colour)
     QApplication.setPalette(palette)
+    # Fusion shades these from the window's colour, which in the dark leaves them hard to see.
+    for kind, part, colour in (
+        ("QToolButton", role.Button, tint(chosen.accent, 0.5 if chosen is DARK else 0.2, chosen.window)),
+        ("QCheckBox", role.Window, chosen.faint if chosen is DARK else chosen.window),
+    ):
+        own = QPalette(palette)
+        own.setColor(part, colour)
+        QApplication.setPalette(own, kind)
     colours.cache_clear()

@@ -31,6 +31,7 @@ from turnscribe.widgets.dialogs.dashboard import Dashboard
 from turnscribe.widgets.dialogs.exchange import TierChoice, ask_import
 from turnscribe.widgets.dialogs.parameters import ask_parameters
 from turnscribe.widgets.dialogs.shared_speakers import SharedSpeakers
+from turnscribe.widgets.labels import Heading
 from turnscribe.widgets.text_size import USUAL, apply_text_size
 
 # These have parts of their own, which Qt names.
@@ -147,10 +148,16 @@ def test_a_form_taller_than_the_screen_scrolls(start_window):
 def test_text_size_by_keys_reaches_the_panels_and_is_kept(meeting, start_window):
     app = meeting(said(1, 3, text="so"))
     before = app.space.commands.fontMetrics().height()
-    app.press(*["Ctrl+>"] * 4, "Ctrl+<")
+    heading = app.window.welcome.findChild(Heading)
+    speakers, heading_size = app.space.speakers.height(), heading.font().pointSizeF()
+    app.press("Ctrl+>")
+    QApplication.processEvents()
+    assert app.space.speakers.height() > speakers
+    app.press(*["Ctrl+>"] * 3, "Ctrl+<")
     QApplication.processEvents()
     assert app.space.text.font().pointSize() == 18 and app.texts == ["so"]
     assert app.space.commands.fontMetrics().height() > before
+    assert heading.font().pointSizeF() > heading_size
     assert start_window().window.settings.text_size == 18
     app.window.run("usual_text")
     QApplication.processEvents()

@@ -25,7 +25,8 @@ class Picker(Form):
         self.list.setHeaderLabels(headings)
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
-        self.list.setStyleSheet(ROOMY)
+        if len(rows) < 100:  # A style sheet slows each key in a long list.
+            self.list.setStyleSheet(ROOMY)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.items = [QTreeWidgetItem(list(row)) for row in rows]
         self.list.addTopLevelItems(self.items)
