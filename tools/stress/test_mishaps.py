@@ -64,7 +64,9 @@ def disk(tmp_path):
 
 
 def fill(disk, leaving=0):
-    (filler := disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - leaving))
+    filler = disk / "filler"
+    with suppress(OSError):  # The program may take some of the room meanwhile.
+        filler.write_bytes(bytes(shutil.disk_usage(disk).free - leaving))
     return filler
 
 
@@ -152,10 +154,15 @@ def test_the_disk_of_the_cache_is_full_from_the_start(editor, disk, monkeypatch,
 def test_an_exports_disk_is_full(editor, disk, tmp_path, command, name):
     program, path = opened(editor, tmp_path)
     fill(disk, leaving=4096 * name.endswith("wav"))
-    for keys in (["F1"], [*command.replace(" ", "_"), "Return"], ["Return"]):
-        program.press(*(key.replace("_", "space") for key in keys))
+    program.press("F1")
+    program.until_title("Find a command")
+    program.type(command)
+    for _ in ("the command", "its form"):
+        program.press("Return")
         time.sleep(2)
-    program.type(f"{disk / name}\n")
+    program.type(str(disk / name))
+    time.sleep(1)
+    program.press("Return")
     program.says("the disk is full")
     assert [file.name for file in disk.iterdir()] == ["filler"]
     assert saved(program, path) == ["before", "", ""]
