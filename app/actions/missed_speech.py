@@ -88,7 +88,7 @@ def check_silences(editor: Editor) -> None:
         form = Form(
             editor.window, "Check the silences", "Hear what no segment covers, the most speech-like first."
         )
-        chosen = form.choice("&Channel", {None: "All channels", **names}, editor.view.channel)
+        chosen = form.choice("&Channel", {None: "All channels", **names}, None)
         if not form.ask():
             return
         channel = chosen.currentData()

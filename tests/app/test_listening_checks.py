@@ -35,9 +35,15 @@ def test_a_random_sample(meeting):
     assert len({entry.segment_id for entry in app.editor.listening.queue.entries}) == 5
 
 
-def test_the_silence_checker_makes_segments(talk):
+def test_the_silence_checker_hears_every_channel_unless_told_otherwise(talk):
     app = talk(said(1, 7), said(8, 11, "B"))
     run(app, "check_silences", app.typing(""))
+    assert {entry.detail for entry in app.editor.listening.queue.entries} >= {0, 1}
+
+
+def test_the_silence_checker_makes_segments(talk):
+    app = talk(said(1, 7), said(8, 11, "B"))
+    run(app, "check_silences", lambda _: app.press("Down", "Return"))
     assert app.view.selection == pytest.approx((11.9e6, 14.1e6), abs=20_000)
     assert app.view.heard_channels() == [0]
     app.view.point(12_000_000, (12_000_000, 14_500_000))
