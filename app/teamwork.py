@@ -117,7 +117,7 @@ class Teamwork(QObject):
                 # Opening would clear the banner before it is read.
                 self._window.show_problem(" ".join(troubles))
             elif ticket is None:
-                self.say("There is nothing for you at the moment.")
+                self.say("There is nothing for you in your languages at the moment.")
             elif ticket.questionnaire:
                 self._open_kit(desk, ticket)
             elif (editor := self._window.editor) and editor.document.path == desk.working_copy(ticket):

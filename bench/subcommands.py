@@ -17,7 +17,7 @@ from processes import measure
 from turnscribe.app import api
 
 ON_TRANSCRIPTS = {
-    "--help": "--help",
+    "help": "--help",
     "convert to EAF": "convert session.scribe out/a.eaf",
     "convert from STM": "convert session.stm out/a.rttm",
     "check": "check session.scribe --profile ctr --json",
@@ -61,6 +61,7 @@ def run_all(commands: dict[str, str], folder: Path, table: Table) -> None:
             runs.append(measure([Path(sys.executable).with_name("turnscribe"), *shlex.split(line)], folder))
         seconds, megabytes = sorted(runs)[len(runs) // 2]
         table[name].append(f"{seconds:7.2f} s{megabytes:6.0f} MB")
+        print(f"{name}:{table[name][-1]}", file=sys.stderr)
 
 
 def time_python(document: Path, table: Table) -> None:

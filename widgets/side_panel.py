@@ -8,8 +8,8 @@ from PyQt6.QtGui import QFont
 from PyQt6.QtWidgets import (
     QFrame,
     QHeaderView,
-    QListView,
     QProgressBar,
+    QTableView,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -102,9 +102,15 @@ class QueuePanel(QWidget):
         self._done.setAccessibleName("Progress through the queue")
         self.answers = CommandList("Answers")
         self._asked: tuple[str, Sequence[Offer]] = "", ()
-        self.list = QListView()
+        # A list view would ask the model about every row, where a table asks about those in sight.
+        self.list = QTableView()
         self.list.setAccessibleName("Listening queue")
-        self.list.setUniformItemSizes(True)
+        self.list.setShowGrid(False)
+        self.list.setWordWrap(False)
+        self.list.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        for header in filter(None, (self.list.horizontalHeader(), self.list.verticalHeader())):
+            header.hide()
+            header.setStretchLastSection(header.orientation() == Qt.Orientation.Horizontal)
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -119,6 +125,9 @@ class QueuePanel(QWidget):
     def ask(self, question: str, offers: Sequence[Offer]) -> None:
         self._asked = question, offers
         self.question.setText(question)
+        if rows := self.list.verticalHeader():
+            rows.setMinimumSectionSize(1)
+            rows.setDefaultSectionSize(self.fontMetrics().height() + 3)
         self.answers.offer(offers)
         self.answers.setFixedHeight(len(offers) * self.answers.sizeHintForRow(0) + 2)
 
@@ -138,7 +147,8 @@ class QueuePanel(QWidget):
             queue = model.queue
             if self._done.maximum() != len(queue.entries):
                 self._done.setMaximum(len(queue.entries))
-                model.layoutChanged.emit()
+                model.beginResetModel()
+                model.endResetModel()
             self._done.setValue(queue.answered)
             self.list.setCurrentIndex(model.index(queue.index))
             if viewport := self.list.viewport():

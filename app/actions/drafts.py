@@ -19,8 +19,8 @@ from .engines import ask_for_parameters
 
 AROUND_WORD: Time = 400 * MILLISECOND
 DOWNLOADS = (
-    "A model that is given by name is downloaded from Hugging Face, once: openai/whisper-small is 967 MB, "
-    "openai/whisper-base 290 MB and openai/whisper-tiny 151 MB. Larger ones take up to 6 GB. "
+    "A model that is given by name is downloaded from Hugging Face, once: openai/whisper-small is 970 MB, "
+    "openai/whisper-base 293 MB and openai/whisper-tiny 154 MB. Larger ones take up to 6 GB. "
     "A folder needs no download."
 )
 

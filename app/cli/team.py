@@ -176,7 +176,12 @@ def _in_hand(desk: Desk) -> Ticket:
 def _next(args: Namespace) -> int:
     desk, troubles = _desk(args), []
     ticket = errands.take_next(lambda: _open(args), desk, troubles)
-    _tell(*troubles, f"You have {ticket.title}." if ticket else "There is nothing for you at the moment.")
+    _tell(
+        *troubles,
+        f"You have {ticket.title}."
+        if ticket
+        else "There is nothing for you in your languages at the moment.",
+    )
     if ticket and not ticket.questionnaire:
         print(desk.working_copy(ticket))
     return int(ticket is None)

@@ -108,11 +108,16 @@ def _in_words(one: Transcript, other: Transcript, profile: Profile | None, chara
 
     options = WordOptions(profile=profile, characters=characters)
     both = score_words(one, other, options) + score_words(other, one, options)
-    if len(one.speakers) > 1 and len(other.speakers) > 1:
+    if len(one.speakers) > 1 and len(other.speakers) > 1 and any(map(_shares_a_channel, (one, other))):
         # Words said at once have no one order, and choosing different ones is no disagreement.
         apart = score_speakers(one, other, options) + score_speakers(other, one, options)
         both = min(both, apart, key=lambda score: score.wer)
     return Agreement(both.words, both.substitutions + both.deletions + both.insertions)
+
+
+def _shares_a_channel(version: Transcript) -> bool:
+    heard = {(s.channel, s.speaker) for s in version.segments if s.kind == Kind.SPEECH}
+    return len(heard) > len({channel for channel, _ in heard})
 
 
 def _in_time(pair: Pair) -> Agreement:

@@ -1,5 +1,8 @@
 """Speaker-attributed word error rate (cpWER): all of a speaker's words against all of their match's."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import product
 from operator import attrgetter
 
 from rapidfuzz.distance import Levenshtein
@@ -7,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from ..assignment import best_pairs
 from ..model import Kind, Segment, replace
 from ..transcript import Transcript
-from .alignment import align
+from .alignment import Placed, align
 from .costs import EDIT_DISTANCE
 from .counts import SegmentScore, Step, WordScore
 from .network import Network
@@ -15,6 +18,7 @@ from .pairing import Pair, pairs
 from .wer import DEFAULTS, naming, segment_scores, wordings
 from .wording import Wording, WordOptions
 
+Aligner = Callable[[Network, Network], list[Placed]]
 _SILENCE = Network([])
 
 
@@ -36,19 +40,18 @@ def _recording(pair: Pair, reference: Wording, hypothesis: Wording) -> list[Segm
     our_words = [_network(pair.recording, voice, reference) for voice in ours]
     their_words = [_network(pair.recording, voice, hypothesis) for voice in theirs]
     with naming(pair.recording, (pair.reference or pair.hypothesis)[0]):
-        matched = _matched(our_words, their_words)
+        aligned = lru_cache(2 * len(ours))(partial(align, costs=EDIT_DISTANCE))
+        matched = _matched(our_words, their_words, aligned)
         scores = []
         for at, (voice, network) in enumerate(zip(ours, our_words, strict=True)):
             steps: list[list[Step]] = [[] for _ in voice]
-            for i, _, step in align(
-                network, their_words[matched[at]] if at in matched else _SILENCE, EDIT_DISTANCE
-            ):
+            for i, _, step in aligned(network, their_words[matched[at]] if at in matched else _SILENCE):
                 steps[network.owners[i]].append(step)
             scores += segment_scores(pair.recording, voice, steps)
         for at, (voice, network) in enumerate(zip(theirs, their_words, strict=True)):
             if at not in matched.values():
                 steps = [[] for _ in voice]
-                for _, j, step in align(_SILENCE, network, EDIT_DISTANCE):
+                for _, j, step in aligned(_SILENCE, network):
                     steps[network.owners[j]].append(step)
                 named = [replace(s, speaker=f"{s.speaker} (unmatched)".lstrip()) for s in voice]
                 scores += segment_scores(pair.recording, named, steps)
@@ -78,21 +81,31 @@ def _outside(segment: Segment, ignored: list[Segment], wording: Wording) -> Segm
     return replace(segment, text=" ".join(kept))
 
 
-def _matched(ours: list[Network], theirs: list[Network]) -> dict[int, int]:
-    """The pairing that saves the most errors, against leaving everybody unmatched."""
+def _matched(ours: list[Network], theirs: list[Network], aligned: Aligner) -> dict[int, int]:
+    """The pairing that saves the most errors, against leaving everybody unmatched.
+
+    Aligning every pair is slow, so each starts with a quick figure that can only flatter it. Once all the
+    chosen pairs have their true figures, no other choice can be better.
+    """
     if len(ours) == len(theirs) == 1:
         return {0: 0}
-    alone = {network: _errors(network, _SILENCE) for network in ours + theirs}
-    return best_pairs(
-        {
-            (i, j): alone[our] + alone[their] - _errors(our, their)
-            for i, our in enumerate(ours)
-            for j, their in enumerate(theirs)
-        }
-    )
+    alone = {network: _errors(align(network, _SILENCE, EDIT_DISTANCE)) for network in ours + theirs}
+    certain = {network: network.certain() for network in ours + theirs}
+    savings: dict[tuple[int, int], int] = {}
+    flattered = set()
+    for (i, our), (j, their) in product(enumerate(ours), enumerate(theirs)):
+        # Each word that a reading may have or lack can put right one error at most.
+        leeway = sum(len(network.words) - 1 - len(certain[network]) for network in (our, their))
+        fewest = max(0, Levenshtein.distance(certain[our], certain[their]) - leeway)
+        savings[i, j] = alone[our] + alone[their] - fewest
+        if leeway:
+            flattered.add((i, j))
+    while unsure := flattered & set((matched := best_pairs(savings)).items()):
+        flattered -= unsure
+        for i, j in unsure:
+            savings[i, j] = alone[ours[i]] + alone[theirs[j]] - _errors(aligned(ours[i], theirs[j]))
+    return matched
 
 
-def _errors(ours: Network, theirs: Network) -> int:
-    if ours.plain and theirs.plain:
-        return Levenshtein.distance(ours.words, theirs.words)
-    return sum(step[0] != "C" for _, _, step in align(ours, theirs, EDIT_DISTANCE))
+def _errors(alignment: list[Placed]) -> int:
+    return sum(step[0] != "C" for _, _, step in alignment)

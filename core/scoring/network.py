@@ -28,6 +28,7 @@ class Network:
         """The last word before each word's outermost set of alternatives, or simply before the word."""
         self.ends: tuple[int, ...] = (0,)
         self.branches = False
+        self._in_braces: set[int] = set()
         for owner, tokens in enumerate(texts):
             first = len(self.words)
             if "{" in tokens:
@@ -39,10 +40,10 @@ class Network:
                 self.ends = (len(self.words) - 1,)
             self.owners += [owner] * (len(self.words) - first)
 
-    @property
-    def plain(self) -> bool:
-        """Whether there is only one reading."""
-        return not (self.branches or NOTHING in self.words or any(map(is_optional, self.words)))
+    def certain(self) -> list[str]:
+        """The words that every reading has."""
+        words = (word for at, word in enumerate(self.words) if at and at not in self._in_braces)
+        return [word for word in words if word != NOTHING and not is_optional(word)]
 
     def _add_alternatives(self, tokens: list[str]) -> None:
         self.branches = True
@@ -61,6 +62,8 @@ class Network:
                 exits += self.ends if self.ends != entry else ()
                 self.ends = entry if token == "/" else tuple(opened.pop()[1]) or entry
             else:
+                if opened:
+                    self._in_braces.add(len(self.words))
                 self.before.append(self.ends)
                 self.gates.append(gate)
                 self.ends = (len(self.words),)

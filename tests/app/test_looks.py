@@ -91,8 +91,7 @@ def test_every_control_has_an_accessible_name(meeting, monkeypatch):
     timer.stop()
     for widget in (AuditPage("Audit", ""), BatchResults(window, "check", list, str), window):
         missing.extend(unnamed(widget))
-    # The batch's bar is not named yet; the summary above it gives the same figures.
-    assert not set(missing) - {"QProgressBar in Batch: check"}
+    assert not missing
     assert {"Preferences", "Keys", "Score", "Make a release", "Join a team", "An engine"} <= titles
     assert len(titles) > 30
 

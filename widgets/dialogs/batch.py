@@ -22,7 +22,7 @@ from PyQt6.QtWidgets import (
 
 from ..labels import plain_label
 from .form import Form
-from .scoring import PathField
+from .path_field import PathField
 
 
 class Offer(NamedTuple):
@@ -178,6 +178,7 @@ class BatchResults(QDialog):
         self._details_of, self._count = details, 0
         self._problems: list[int] = []
         self.summary, self.bar = plain_label(wrap=True), QProgressBar()
+        self.bar.setAccessibleName("Progress")
         self.bar.setRange(0, 0)
         self.bar.setFormat("%v of %m")
         self.list, self.rows = QTableView(), _Rows(self, cells)

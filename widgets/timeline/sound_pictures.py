@@ -65,7 +65,7 @@ class SoundPictures(QObject):
             found = [
                 finding for own in view.findings.values() for finding in own if finding.channel == number
             ]
-            draw_findings(image, found, fine)
+            draw_findings(image, found, axis, ratio)
             self._kept[number] = Picture(axis, looks, image)
             self._last_cost, self._owed = perf_counter() - began, False
             self._left -= self._last_cost

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from PyQt6.QtCore import QPointF, QRect, Qt
-from PyQt6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPen, QPolygonF
+from PyQt6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from ...audio.recording import Recording
 from ...core.proposal import Curve, Finding
@@ -43,14 +43,12 @@ def draw_confidence(image: QImage, curve: Curve, axis: Axis) -> None:
             painter.drawPolyline(_polygon(np.arange(len(edges)), heights))
 
 
-def draw_findings(image: QImage, findings: list[Finding], axis: Axis) -> None:
+def draw_findings(image: QImage, findings: list[Finding], axis: Axis, ratio: float) -> None:
     """A bar along the top for each, named where there is room."""
     visible = [f for f in findings if f.span[1] >= axis.start and f.span[0] <= axis.end]
     if not visible:
         return
     # The image has the screen's own pixels, and marks drawn on it must be enlarged to match.
-    ratio = screen.devicePixelRatio() if (screen := QGuiApplication.primaryScreen()) else 1.0
-    axis = axis._replace(pixels=round(axis.pixels / ratio))
     with QPainter(image) as painter:
         painter.scale(ratio, ratio)
         painter.setFont(lane_font())

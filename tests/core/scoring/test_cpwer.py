@@ -1,3 +1,4 @@
+import itertools
 import random
 
 from meeteval.wer import cp_word_error_rate
@@ -57,3 +58,23 @@ def test_alternatives_ignored_spans_and_a_speaker_too_many():
         "Ben": (1, 0, 0, 0),
         "3 (unmatched)": (0, 0, 0, 1),
     }
+
+
+def test_optional_words_and_alternatives_get_the_best_of_all_pairings():
+    chance = random.Random(1)
+    words = ["a", "b", "c", "abc", "(a)", "(b)", "(ab-)", "{ a / b c }", "{ c / @ }"]
+
+    def errors(texts, others):
+        sides = (
+            Transcript(Segment(0, 1, f"S{n}", text) for n, text in enumerate(side))
+            for side in (texts, others)
+        )
+        return score_speakers(*sides).errors
+
+    for _ in range(60):
+        ours, theirs = (
+            [" ".join(chance.choices(words, k=chance.randint(1, 5))) for _ in range(3)] for _ in range(2)
+        )
+        orders = itertools.permutations(theirs)
+        best = min(sum(errors([a], [b]) for a, b in zip(ours, order, strict=True)) for order in orders)
+        assert errors(ours, theirs) == best
