@@ -275,7 +275,7 @@ def test_whisper_drafts_the_demo_after_asking(start_window, tmp_path, whisper_mo
     app = start_window().open(path)
 
     def choose(dialog):
-        assert any("967 MB" in label.text() for label in dialog.findChildren(QLabel))
+        assert any("970 MB" in label.text() for label in dialog.findChildren(QLabel))
         dialog.findChild(QLineEdit, "model").setText(whisper_model)
         dialog.findChild(QLineEdit, "language").setText("en")
         app.press("Return")
