@@ -45,10 +45,14 @@ class CommandList(QTreeWidget):
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
             header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.itemClicked.connect(self._run)
+        self._shown: object = None
 
     def offer(self, offers: Sequence[Offer]) -> None:
-        self.clear()
         bold, line = QFont(), self.fontMetrics().height()
+        if (wanted := (list(offers), line, colours())) == self._shown:
+            return
+        self._shown = wanted
+        self.clear()
         bold.setBold(True)
         for name, title, key in offers:
             # A tab lines the tags' names up after their examples, unless the text outgrows Qt's tabs.
@@ -149,7 +153,10 @@ class QueuePanel(QWidget):
                 self._done.setMaximum(len(queue.entries))
                 model.beginResetModel()
                 model.endResetModel()
+            # A progress bar repaints at once, and with it all the window, which is about to change again.
+            self._done.setUpdatesEnabled(False)
             self._done.setValue(queue.answered)
+            self._done.setUpdatesEnabled(True)
             self.list.setCurrentIndex(model.index(queue.index))
             if viewport := self.list.viewport():
                 viewport.update()

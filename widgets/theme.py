@@ -1,7 +1,7 @@
 """Light and dark colours. Widgets ask `colours()` when they paint, so a change shows at once."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QPalette
@@ -49,9 +49,13 @@ def colours() -> Colours:
 
 def tint(colour: QColor, share: float, on: QColor | None = None) -> QColor:
     """The colour thinned with the background. Opaque, because blending while painting is slow."""
-    on = on or colours().base
-    pairs = zip((colour.red(), colour.green(), colour.blue()), (on.red(), on.green(), on.blue()), strict=True)
-    return QColor(*(round(top * share + under * (1 - share)) for top, under in pairs))
+    return _blend(colour.rgb(), share, (on or colours().base).rgb())
+
+
+@lru_cache(maxsize=500)
+def _blend(top: int, share: float, under: int) -> QColor:
+    parts = ((top >> bits & 255, under >> bits & 255) for bits in (16, 8, 0))
+    return QColor(*(round(upper * share + lower * (1 - share)) for upper, lower in parts))
 
 
 def translucent(colour: QColor, alpha: int) -> QColor:

@@ -115,7 +115,10 @@ menu.separator()
 )
 def spectrogram(window: "MainWindow") -> None:
     window.settings.spectrogram = not window.settings.spectrogram
-    window.settings_changed()
+    window.settings.save()
+    if window.editor:
+        window.editor.view.spectrogram = window.settings.spectrogram
+        window.editor.space.lanes.canvas.update()
     if window.settings.spectrogram and window.editor and window.editor.view.width > WIDEST:
         window.status.say(f"Zoom in to {WIDEST // SECOND} seconds or less to see the spectrogram.")
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from PyQt6.QtGui import QImage
+from PyQt6.QtGui import QImage, qRgb
 
 from ...audio.recording import Recording
 from ...core.time import SECOND
@@ -15,15 +15,15 @@ WIDEST = 60 * SECOND
 _WINDOW_SECONDS = 0.008
 _TOP_HERTZ = 8000
 _RANGE_DB = 65
+_RAMP = ((0, 0, 5), (60, 15, 110), (140, 40, 130), (220, 75, 105), (255, 160, 110), (250, 250, 190))
+"""From quiet to loud. Lightness rises all the way, so it reads without colour too."""
 
 
 @cache
 def _palette() -> list[int]:
-    from pyqtgraph import colormap  # A third of a second to import, so only when it is wanted.
-
-    scale = colormap.get("magma")
-    assert scale
-    return [colour.rgb() for colour in scale.getLookupTable(nPts=256, mode=scale.QCOLOR)]  # pyright: ignore
+    levels = np.linspace(0, len(_RAMP) - 1, 256)
+    parts = (np.interp(levels, range(len(_RAMP)), part).astype(int) for part in zip(*_RAMP, strict=True))
+    return [qRgb(*colour) for colour in zip(*(part.tolist() for part in parts), strict=True)]
 
 
 def spectrogram_image(recording: Recording, channel: int, axis: Axis, height: int, scale: float) -> QImage:
