@@ -1,6 +1,5 @@
 """Starts the editor."""
 
-import gc
 import os
 import signal
 import sys
@@ -10,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QApplication
 
 from ..core.errors import TurnscribeError
 from ..resources import APPLICATION_ID, ICON
 from ..storage.folders import state_folder
+from .garbage import Collector
 from .opening import open_paths
 from .window import MainWindow
 
@@ -38,7 +37,7 @@ def start(paths: list[Path]) -> tuple[QApplication, MainWindow]:
     sys.excepthook = partial(_report_fault, window)
     # Ctrl+C in the terminal ends it at once. The journal has every edit.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _collect_garbage_here(application)
+    Collector(application, lambda: window.editor)
     screen = window.screen()
     if not window.settings.layout and screen and screen.availableSize().height() < _SMALL_SCREEN:
         window.showMaximized()
@@ -62,20 +61,3 @@ def _report_fault(
         traceback.print_exception(kind, error, trace, file=file)
     message = f"A fault in Turnscribe ({kind.__name__}: {error}). Your work is kept. Details: {log}"
     window.banners.say(message, problem=True, topic="fault")
-
-
-def _collect_garbage_here(application: QApplication) -> None:
-    """Python collects on whichever thread allocates, but Qt objects must be destroyed on the window's."""
-
-    def collect() -> None:
-        counts, limits = gc.get_count(), gc.get_threshold()
-        for generation in (2, 1, 0):
-            if counts[generation] > limits[generation]:
-                gc.collect(generation)
-                return
-
-    gc.disable()
-    gc.freeze()
-    timer = QTimer(application)
-    timer.timeout.connect(collect)
-    timer.start(1000)

@@ -1,0 +1,30 @@
+import subprocess
+import sys
+
+# In a process of its own, because it changes how the whole process collects.
+SCENE = """
+import weakref
+from PyQt6.QtCore import QCoreApplication
+from turnscribe.app.garbage import Collector
+
+class Cycle:
+    def __init__(self):
+        self.me = self
+
+application, documents = QCoreApplication([]), ["one", "two"]
+collector = Collector(application, lambda: documents[0])
+few = [weakref.ref(Cycle()) for _ in range(5000)]
+collector.collect()
+assert not any(ref() for ref in few)
+many = [weakref.ref(Cycle()) for _ in range(100_000)]
+collector.collect()
+collector.collect()
+assert all(ref() for ref in many)
+documents.reverse()
+collector.collect()
+assert not any(ref() for ref in many)
+"""
+
+
+def test_bulk_is_set_aside_until_another_document_is_open():
+    assert subprocess.run([sys.executable, "-c", SCENE], capture_output=True, text=True).stderr == ""
