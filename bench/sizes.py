@@ -107,4 +107,5 @@ def meeting(folder: Path, minutes: int) -> Path:
         chosen = [api.replace(segment, text=segment.text * text) for segment in segments]
         transcript = api.Transcript(chosen, demo.speakers.values(), microphones)
         (folder / f"{name}.scribe").write_bytes(scribe.write(transcript))
+    api.write(api.Transcript(s for s in segments if s.channel == 0), folder / "mic1.lab")
     return folder / "meeting.scribe"
