@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections import deque
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -31,15 +32,15 @@ def spare(path: Path) -> None:
         _spared.append(path)
 
 
-def trim(cache: Path) -> None:
-    """Removes the entries used longest ago until the rest fit. The newest always stays."""
+def trim(cache: Path, in_use: Collection[Path] = ()) -> None:
+    """Removes the entries used longest ago until the rest fit. The newest stays, and those in use."""
     with suppress(OSError):
         entries = [(path.stat(), path) for path in cache.glob("*" + SUFFIX)]
         size = sum(status.st_size for status, _ in entries)
         for status, path in sorted(entries, key=lambda entry: entry[0].st_mtime_ns)[:-1]:
             if size <= MAX_BYTES:
                 break
-            if path in _spared:
+            if path in _spared or path in in_use:
                 continue
             with suppress(OSError):  # Windows keeps files that are open.
                 path.unlink()

@@ -34,7 +34,7 @@ class Peaks:
         """Frames covered so far, from the start."""
         self.largest = np.zeros(file.tracks, np.float32)
         self.chunk = max(1, _CHUNK_SAMPLES // file.tracks // COARSE) * COARSE
-        self._entry = entry_path(cache, file.path, file.status, "peaks 1")
+        self.entry = entry_path(cache, file.path, file.status, "peaks 1")
         self._levels = {
             step: np.full((file.tracks, self._bins(step), 2), np.nan, np.float32) for step in (MIDDLE, COARSE)
         }
@@ -62,7 +62,7 @@ class Peaks:
     def restore(self) -> None:
         """Opens the cache entry, and takes everything from it if it is sound."""
         with suppress(OSError):
-            self._replace_store(open_entry(self._entry))
+            self._replace_store(open_entry(self.entry))
             if (checksum := self._read(self._total_bytes, 4)) and checksum == self._checksum():
                 offset = self._fine_bytes
                 for level in self._levels.values():
@@ -91,7 +91,7 @@ class Peaks:
             self._replace_store(io.BytesIO(self._read(0, self._fine_bytes)))
             self._write_fine(levels[FINE])
             with suppress(OSError):
-                self._entry.unlink()
+                self.entry.unlink()
         for step, level in self._levels.items():
             level[:, self.known // step : (self.known + self.chunk) // step] = levels[step]
         self.largest = np.maximum(self.largest, np.abs(levels[COARSE]).max(axis=(1, 2)))

@@ -16,6 +16,8 @@ from .recording import Recording
 
 MIN_SPEED, MAX_SPEED = 0.25, 2.0
 TICK_SECONDS = 0.01
+FIRST_TICK_SECONDS = 0.04
+"""The first block lasts far longer than this, so mixing ahead can wait until the key press has been drawn."""
 IDLE_SECONDS = 30.0
 """An open device costs a little CPU, so it is closed after this long without sound."""
 SWITCH_SECONDS = 0.0005
@@ -145,12 +147,12 @@ class Player:
         served = self._request
         while not self._closed:
             self._wake.clear()
-            request = self._request
+            request, fresh = self._request, False
             try:
                 if served.playback and (served is not request or not served.active):
                     served.playback = None
                     self._output.stop()
-                served = request
+                fresh, served = served is not request, request
                 if request.active:
                     self._serve(request)
                 elif self._warm:
@@ -162,7 +164,7 @@ class Player:
             if request is self._request:
                 self._served.set()
             if request.active or request.playback:
-                self._wake.wait(TICK_SECONDS)
+                self._wake.wait(FIRST_TICK_SECONDS if fresh else TICK_SECONDS)
             elif not self._wake.wait(None if self._open_device is None else IDLE_SECONDS):
                 self._close_device(request)
         self._close_device(served)

@@ -159,7 +159,7 @@ class Recording:
             try:
                 peaks.build([each for each in wanted if not each.complete], progress)
             finally:
-                trim(self.cache)
+                trim(self.cache, {each.entry for each in wanted})
 
     def close(self) -> None:
         self.channels, self.duration = {}, 0

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import av
 import numpy as np
-from desktop import RATE as SINK_RATE
-from desktop import desktop, now, running, wait_for
+from desktop import desktop, now, wait_for
 from editing import Bench, idle
+from steady_tone import type_while_playing
 
 from turnscribe.core.time import SECOND
 
@@ -41,36 +41,16 @@ def write_video(path: Path, height: int, seconds: int) -> None:
             container.mux(stream.encode())
 
 
-def breaks(path: Path) -> int:
-    """Places where the recorded tone jumps. Each sample of a steady one follows from the two before it."""
-    tone = np.fromfile(path, np.float32)
-    if len(tone) < SINK_RATE or np.abs(tone).max() < 0.1:
-        raise RuntimeError("the tone was not heard")
-    surprise = np.abs(tone[2:] - 2 * np.cos(2 * np.pi * 440 / SINK_RATE) * tone[1:-1] + tone[:-2])
-    quiet = np.abs(tone[: len(tone) // 100 * 100]).reshape(-1, 100).max(axis=1) < 0.05
-    times = np.concatenate([np.flatnonzero(surprise > 0.02), np.flatnonzero(quiet) * 100])
-    return len(np.unique(times // (SINK_RATE // 10)))
+def count_pictures(bench: Bench, name: str, take: Path) -> None:
+    pane, pictures, last = bench.editor.space.video, 0, None
 
+    def look() -> None:
+        nonlocal pictures, last
+        pictures += pane.sight.pixels is not last and not pane.sight.message
+        last = pane.sight.pixels
 
-def type_while_playing(bench: Bench, name: str, take: Path) -> None:
-    editor, pane, pictures = bench.editor, bench.editor.space.video, 0
-    editor.retype(bench.view.current, "")
-    editor.transport.play_on(0)
-    idle(1)
-    record = ["parec", "-d", "ear.monitor", "--format=float32le", f"--rate={SINK_RATE}", "--channels=1"]
-    with take.open("wb") as file, running([*record, "--latency-msec=10"], stdout=file):
-        began, last = now(), None
-        while now() < began + 6:
-            bench.time(f"key press, {name}", bench.key, bench.random.choice("ETAOIN"))
-            if bench.view.current.text[-8:].isalpha():
-                bench.key("Space")
-            idle(0.02)
-            pictures, last = (
-                pictures + (pane.sight.pixels is not last and not pane.sight.message),
-                pane.sight.pixels,
-            )
-    editor.transport.stop()
-    print(f"{name}: {pictures / 6:.0f} pictures a second, {breaks(take)} breaks in the sound")
+    type_while_playing(bench, name, take, 6, look)
+    print(f"{name}: {pictures / 6:.0f} pictures a second")
 
 
 def main() -> None:
@@ -86,7 +66,7 @@ def main() -> None:
         bench.window.run("create_segment")
         type_while_playing(bench, "pane closed", folder / "take")
         bench.window.run("show_video")
-        type_while_playing(bench, "pane open", folder / "take")
+        count_pictures(bench, "pane open", folder / "take")
         for _ in range(20):
             began = now()
             view.point(bench.random.randrange(args.seconds * SECOND))

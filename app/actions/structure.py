@@ -34,6 +34,7 @@ def _mark_as(editor: Editor, kind: Kind) -> None:
     segments = [] if view.selection else editor.selected
     if segments:
         view.channel = segments[0].channel
+        view.chosen.emit()
     name = (
         _overheard(editor)
         if kind == Kind.BACKGROUND_SPEECH

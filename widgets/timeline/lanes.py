@@ -6,28 +6,20 @@ from PyQt6.QtGui import (
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QRegion,
-    QResizeEvent,
     QWheelEvent,
 )
 from PyQt6.QtWidgets import QToolTip
 
-from ...core.edit import Edit
 from ...core.model import Segment
-from ...core.projection import changes_stretches
 from ...core.segmenting import Edge
 from ...core.time import Time, clock
-from ...core.transcript import segments_in
 from ..labels import channel_name, lane_name, tooltip
-from ..scroll_canvas import ScrollCanvas
 from ..view_state import ViewState
-from .axis import HEADER_WIDTH, Axis
-from .coverage import Coverage, retimed_lanes
+from .axis import HEADER_WIDTH
+from .coverage import Coverage
 from .headers import channel_settings
-from .lane_painter import LanePainter
-from .layout import BUTTONS, ChannelRow, Layout, SpeakerRow
+from .lane_canvas import LaneCanvas
+from .layout import BUTTONS, ChannelRow, SpeakerRow
 from .stretches import HeldEdge, describe_stretch, edge_near, is_received
 from .words import HeldWord, word_edge_near
 
@@ -36,7 +28,7 @@ GRIP = 5
 _TIPS = {"mute": "Mute", "solo": "Solo", "menu": "Gain, offset, vertical zoom, hide"}
 
 
-class Lanes(ScrollCanvas):
+class Lanes(LaneCanvas):
     command = pyqtSignal(str)
     edge_dragged = pyqtSignal(Segment, str, object)
     edge_dropped = pyqtSignal(Segment, str)
@@ -45,78 +37,13 @@ class Lanes(ScrollCanvas):
     typed = pyqtSignal(str)
 
     def __init__(self, view: ViewState, coverage: Coverage) -> None:
-        super().__init__()
-        self.view = view
-        self._painter = LanePainter(view, coverage)
-        self.rows = Layout(view, 0, 0)
+        super().__init__(view, coverage)
         self._held: tuple[int, Edge] | HeldEdge | None = None
         self.held_word: HeldWord | None = None
         self._pressed: tuple[float, Time] | None = None
         self._dragging = False
-        self._playhead_x = 0
-        self._picked = view.channel, view.speaker
         self.setAccessibleName("Timeline")
         self.canvas.setMouseTracking(True)
-        self.bar.setSingleStep(24)
-        self.bar.valueChanged.connect(self._arrange)
-        view.arranged.connect(self._arrange)
-        view.edited.connect(self._on_edit)
-        view.chosen.connect(self._reveal_channel)
-        self._painter.pictures.wanted.connect(self._repaint)
-        view.audio_changed.connect(self.canvas.update)
-        for signal in (view.scrolled, view.pointed, view.chosen):
-            signal.connect(self._update_beside_headers)
-        view.playhead_moved.connect(self._move_playhead)
-
-    @property
-    def axis(self) -> Axis:
-        return Axis(self.view.start, self.view.width, max(1, self.canvas.width() - HEADER_WIDTH))
-
-    def _arrange(self) -> None:
-        self.rows = Layout(self.view, self.canvas.height(), self.bar.value())
-        self.bar.setPageStep(self.canvas.height())
-        self.bar.setMaximum(max(0, self.rows.height - self.canvas.height()))
-        self.canvas.update()
-
-    def _repaint(self, region: QRegion) -> None:
-        self.canvas.update(region)
-
-    def _update_beside_headers(self) -> None:
-        self.canvas.update(HEADER_WIDTH, 0, self.canvas.width(), self.canvas.height())
-
-    def _reveal_channel(self) -> None:
-        if (picked := (self.view.channel, self.view.speaker)) == self._picked:
-            return
-        self._picked = picked
-        self.canvas.update()
-        for row in self.rows.channels:
-            if row.channel.id == self.view.channel and self.hasFocus():
-                hidden_below = max(0, row.top + row.height - self.canvas.height())
-                self.bar.setValue(self.bar.value() + min(row.top, hidden_below))
-
-    def _on_edit(self, edit: Edit) -> None:
-        if changes_stretches(edit) or retimed_lanes(edit):
-            rows = Layout(self.view, self.canvas.height(), self.bar.value())
-            self._update_beside_headers() if rows.speakers == self.rows.speakers else self._arrange()
-            return
-        typed_in = {segment.lane for segment in segments_in(edit.added)}
-        for row in self.rows.speakers:
-            if row.lane in typed_in:
-                self.canvas.update(HEADER_WIDTH, row.top, self.canvas.width(), row.height)
-
-    def _move_playhead(self) -> None:
-        x = self.axis.x(self.view.now)
-        for strip in (self._playhead_x, x):
-            self.canvas.update(strip - 1, 0, 4, self.canvas.height())
-        self._playhead_x = x
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self._playhead_x = self.axis.x(self.view.now)
-        with QPainter(self.canvas) as painter:
-            self._painter.paint(painter, self.rows, self.axis, event.rect())
 
     def _segments_near(self, point: QPointF, reach: int) -> list[Segment]:
         """Those of the lane under the pointer, the current one first."""
