@@ -112,7 +112,8 @@ class QueuePanel(QWidget):
         self.list.setShowGrid(False)
         self.list.setWordWrap(False)
         self.list.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        for header in filter(None, (self.list.horizontalHeader(), self.list.verticalHeader())):
+        for header in (self.list.horizontalHeader(), self.list.verticalHeader()):
+            assert header is not None
             header.hide()
             header.setStretchLastSection(header.orientation() == Qt.Orientation.Horizontal)
         self.list.setFrameShape(QFrame.Shape.NoFrame)
