@@ -24,16 +24,20 @@ _LONGEST_GAP = 600
 _SHORTFALL = 0.25
 
 
+def open_container(file: BinaryIO, kind: str) -> InputContainer:
+    """With a named demuxer, an open file and no protocols, FFmpeg can read nothing else."""
+    return av.open(
+        file, "r", DEMUXERS[kind], container_options={"protocol_whitelist": "none"}, buffer_size=2**18
+    )
+
+
 def decode(path: Path, about: Description, progress: Progress) -> Samples:
     with path.open("rb") as file:
         kind = identify(file)
         ragged, states_length = _ends_raggedly(file, kind), _states_length(file, kind)
         file.seek(0)
         try:
-            # With a named demuxer, an open file and no protocols, FFmpeg can read nothing else.
-            container = av.open(
-                file, "r", DEMUXERS[kind], container_options={"protocol_whitelist": "none"}, buffer_size=2**18
-            )
+            container = open_container(file, kind)
         except (FFmpegError, OSError):
             raise AudioError(
                 f"{path.name} is damaged or cut short: its {kind} header cannot be read."

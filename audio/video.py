@@ -16,8 +16,9 @@ from av.error import FFmpegError
 from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
-from ..core.errors import TurnscribeError
+from .errors import NoPicture, VideoError
 from .headers import DEMUXERS, identify
+from .media import open_container
 
 MAX_SIDE = 8192
 MAX_BYTES_BETWEEN_KEYS = 2**29
@@ -29,14 +30,6 @@ _NEAR = 10
 """Up to this many seconds ahead, reading on is better than seeking, which may go far back for a key frame."""
 _BEHIND = 8
 """With more packets than this to decode, frames that no others depend on are left out."""
-
-
-class VideoError(TurnscribeError):
-    """A file whose pictures cannot be shown."""
-
-
-class NoPicture(VideoError):
-    """A file that is not a video."""
 
 
 def _area(stream: av.VideoStream) -> int:
@@ -130,11 +123,7 @@ class Video:
             raise NoPicture(f"{name} has no picture." if kind else f"{name} is not a known kind of video.")
         file.seek(0)
         try:
-            # With a named demuxer, an open file and no protocols, FFmpeg can read nothing else.
-            container = av.open(
-                file, "r", DEMUXERS[kind], container_options={"protocol_whitelist": "none"},
-                buffer_size=2**18,
-            )  # fmt: skip
+            container = open_container(file, kind)
         except (FFmpegError, OSError):
             raise VideoError(f"{name} is damaged or cut short: its {kind} header cannot be read.") from None
         return opened.enter_context(container)

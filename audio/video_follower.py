@@ -3,12 +3,16 @@
 import threading
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import av
 import numpy as np
 
-from .video import NoPicture, Video, VideoError
+from .errors import NoPicture, VideoError
+
+if TYPE_CHECKING:
+    import av
+
+    from .video import Video
 
 SLICE_SECONDS = 0.04
 """How long decoding goes on before it looks for a newer wish."""
@@ -86,6 +90,8 @@ class Follower:
         return True
 
     def _show(self, path: Path, seconds: float, wish: Wish) -> bool:
+        from .video import Video  # It brings FFmpeg, which start-up need not wait for.
+
         video = self._video
         if not video or video.path != path:
             video = Video(path)
@@ -100,7 +106,7 @@ class Follower:
         self.sight = Sight(self._pixels(video, frame, wish), "", path, wish)
         return True
 
-    def _show_on_the_way(self, video: Video, seconds: float, wish: Wish) -> None:
+    def _show_on_the_way(self, video: "Video", seconds: float, wish: Wish) -> None:
         """A decoder that runs just behind playback never arrives, and the picture must move all the same."""
         if reached := video.reached():
             if near := abs(seconds - reached[0]) <= LATE_SECONDS:
@@ -109,7 +115,7 @@ class Follower:
                 pixels = self._pixels(video, reached[1], wish)
                 self.sight = Sight(pixels, "" if near else CATCHING_UP, video.path)
 
-    def _pixels(self, video: Video, frame: av.VideoFrame, wish: Wish) -> np.ndarray:
+    def _pixels(self, video: "Video", frame: "av.VideoFrame", wish: Wish) -> np.ndarray:
         pixels, scaled = self.sight.pixels, (frame, wish.width, wish.height)
         if pixels is None or scaled != self._scaled:
             pixels, self._scaled = video.pixels(*scaled), scaled
