@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Self
 
 import msgspec
 
+from ..audio.cores import stand_back
 from ..core.errors import TurnscribeError
 from ..core.model import Item
 from ..core.profile import Profile
@@ -74,10 +75,7 @@ class EngineProcess:
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log
             )
         if background:
-            import psutil
-
-            with suppress(psutil.Error):
-                psutil.Process(self._process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+            stand_back(self._process.pid)
         threading.Thread(target=self._listen, name=f"engine {name}", daemon=True).start()
 
     def __enter__(self) -> Self:

@@ -1,6 +1,7 @@
-"""How many threads this process should keep busy."""
+"""A process's share of the processor."""
 
 import os
+from contextlib import suppress
 
 
 def own_cores() -> list[int]:
@@ -12,3 +13,11 @@ def thread_count(most: int) -> int:
     """A batch, like most cluster software, gives each worker its share in OMP_NUM_THREADS."""
     share = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, min(most, len(own_cores()), int(share) if share.isdecimal() else most))
+
+
+def stand_back(pid: int) -> None:
+    """Has a process yield the processor to typing and playback."""
+    import psutil
+
+    with suppress(psutil.Error):
+        psutil.Process(pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))

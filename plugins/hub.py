@@ -4,16 +4,14 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from ..core.errors import TurnscribeError
 from ..core.progress import Cancelled, Progress
-
-Outcome = TypeVar("Outcome")
+from ..core.threads import Outcome, on_a_thread
 
 
 class ModelUnavailable(TurnscribeError):
@@ -22,16 +20,7 @@ class ModelUnavailable(TurnscribeError):
 
 def patiently(work: Callable[[], Outcome], tick: Callable[[], object]) -> Outcome:
     """Ticks while `work` runs, for work that cannot report progress and must not be taken to hang."""
-    outcome: Future[Outcome] = Future()
-
-    def attempt() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # Not a pool's thread, which would keep a cancelled process alive.
-    Thread(target=attempt, daemon=True).start()
+    outcome = on_a_thread(work)
     while wait([outcome], 0.2).not_done:
         tick()
     return outcome.result()

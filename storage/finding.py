@@ -25,14 +25,14 @@ def stem(hint: str) -> str:
     return recording_name(file_name(hint))
 
 
-def _fold(name: str) -> str:
+def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
 def _keys(name: str) -> tuple[str, ...]:
     """Ever looser spellings of a file name."""
     bare = stem(re.sub(r" ?\(1\)(?=(\.\w+)?$)", "", name))
-    return name, _fold(name), _fold(stem(name)), _fold(bare)
+    return name, fold(name), fold(stem(name)), fold(bare)
 
 
 class Names:
@@ -46,11 +46,11 @@ class Names:
 
     def matching(self, hint: str) -> list[Path]:
         """Best first. Of files with one name, the one whose folder the hint names comes first."""
-        name, folder = file_name(hint), _fold(PureWindowsPath(hint).parent.name)
+        name, folder = file_name(hint), fold(PureWindowsPath(hint).parent.name)
         found: list[Path] = []
         for level_and_key in enumerate(_keys(name) if name else ()):
             files = self._files.get(level_and_key, [])
-            found += sorted(files, key=lambda file: _fold(file.parent.name) != folder)
+            found += sorted(files, key=lambda file: fold(file.parent.name) != folder)
         return list(dict.fromkeys(found))
 
 

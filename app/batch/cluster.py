@@ -5,11 +5,12 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from ...core.errors import TurnscribeError
+from ...core.threads import on_a_thread
 from ...plugins.extras import install_advice
 from .crew import Crew
 from .values import FAILED, Call, Reply, stamp
@@ -86,15 +87,7 @@ class ClusterPool:
 
     def _ask(self, question: Callable[[], Result], failing: str, seconds: float = 0) -> Result:
         """On a thread, because Dask waits for ever on a machine that has stopped answering."""
-        answer: Future[Result] = Future()
-
-        def ask() -> None:
-            try:
-                answer.set_result(question())
-            except BaseException as error:
-                answer.set_exception(error)
-
-        threading.Thread(target=ask, name="batch cluster", daemon=True).start()
+        answer = on_a_thread(question)
         deadline = time.monotonic() + (seconds or ANSWER_SECONDS)
         while not wait([answer], 0.1).done:
             self._alive()

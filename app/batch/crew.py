@@ -11,6 +11,7 @@ from queue import Empty, SimpleQueue
 
 import psutil
 
+from ...audio.cores import stand_back
 from .values import FAILED, Call, Reply
 
 _STARTING_SECONDS = 120.0
@@ -42,8 +43,7 @@ class _Worker:
             with suppress(OSError):
                 os.sched_setaffinity(self.process.pid, share)
         if background:
-            with suppress(psutil.Error):
-                psutil.Process(self.process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+            stand_back(self.process.pid)
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         threading.Thread(target=self._listen, name="batch worker", daemon=True).start()
 

@@ -12,8 +12,9 @@ from ...formats import registry
 from ...formats.shared.channels import AUDIO_SUFFIXES
 from ...storage.dictionaries import CONTRACTIONS, WORD_LIST
 from ...storage.exchange import source_at
+from ...storage.finding import fold
 from ...storage.walking import COMMON_SUFFIXES, is_transcript
-from .naming import fold, stem
+from .naming import stem
 from .values import NOTHING, Job
 
 

@@ -3,17 +3,13 @@
 import hashlib
 import os
 import re
-import unicodedata
 from collections import Counter
 from pathlib import PurePath
 
+from ...storage.finding import fold
 from .values import Job
 
 _FORBIDDEN = re.compile(r'[\x00-\x1f\x7f<>:"|?*\\]|(^|/)(\.|/|$)|[. ](/|$)')
-
-
-def fold(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def stem(relative: str) -> str:

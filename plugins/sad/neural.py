@@ -1,6 +1,5 @@
 """Speech probability from pyannote's segmentation-3.0 model (MIT licence), run by onnxruntime."""
 
-import os
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..api import Progress, TurnscribeError
+from ..dsp import onnx_session
 from ..dsp.foreground import STEP, Foreground, audible
 from ..dsp.stream import HOP, measure_frames
 from .model_file import ModelUnavailable as ModelUnavailable
@@ -29,20 +29,13 @@ def load(models: Path, folder: str = "", progress: Progress = lambda share: None
 
     Raises `ModelUnavailable` if the download fails, and a plain `TurnscribeError` for a wrong folder.
     """
-    # onnxruntime reports its use to Microsoft unless this is set before it is imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     try:
         original = in_folder(folder) if folder.strip() else downloaded(models, progress)
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
+        onnx_session.runtime()  # Before the quantiser imports it.
         path = quickened(original, models)
     except OSError as error:
         raise TurnscribeError(f"The speech model cannot be set up: {error}") from error
-    options = onnxruntime.SessionOptions()
-    # Recurrent layers gain little from threads, so each core takes a window of its own.
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    return onnx_session.session(path)
 
 
 def speech_probability(model: Model, blocks: Iterable[np.ndarray]) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Turns speech into a voice print: a unit vector that lies near those of the same speaker."""
 
-import os
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..api import TurnscribeError, install_advice
+from ..dsp import onnx_session
 from ..dsp.stream import HOP, RATE
 from . import weights
 
@@ -46,15 +46,9 @@ def load(models: Path, chosen: str = "") -> Encoder:
 
 
 def _session(path: Path) -> Any:
-    # onnxruntime reports its use to Microsoft unless this is set before it is imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    onnx_session.runtime()  # A failure here is not the model's.
     try:
-        return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        return onnx_session.session(path)
     except Exception as error:  # Its errors share no narrower class.
         raise TurnscribeError(f"{path} is not an ONNX model that can be run.") from error
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..api import Progress, TurnscribeError
+from ..api import Progress, TurnscribeError, hub
 
 PACKAGE, MEMBER = "Resemblyzer==0.1.4", "resemblyzer/pretrained.pt"
 SHA256, SIZE = "39373b86598fa3da9fcddee6142382efe09777e8d37dc9c0561f41f0070f134e", 17_090_379
@@ -39,8 +39,7 @@ def converted(models: Path, place: Path | None) -> Path:
             f"or `pip install --no-deps {PACKAGE}`."
         )
     if not path.is_file():
-        models.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=models) as scratch:
+        with hub.scratch(models) as scratch:
             Path(scratch, KEPT_AS).write_bytes(_as_onnx(weights))
             Path(scratch, KEPT_AS).replace(path)
     return path

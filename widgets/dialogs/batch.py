@@ -59,7 +59,7 @@ class BatchForm(Form):
         self.command = self.choice("&Command", {key: o.title for key, o in offers.items()}, last.command)
         self.input = self.add("&Input", PathField(start, folders=True))
         self.hypotheses = self.add("H&ypotheses", PathField(start, folders=True))
-        self.output = self.add("Output &folder", PathField(start, folders=True))
+        self.output = self.add("Output &folder", PathField(start, folders=True, files=False))
         self.to = self.add("Forma&t", QComboBox())
         self.sessions = self.add(
             "", QCheckBox("Each folder is one &session, with a file for each microphone")
@@ -75,8 +75,6 @@ class BatchForm(Form):
         self.scheduler.setPlaceholderText(
             "Optional: tcp://HOST:8786. Without it, this computer does the work"
         )
-        # An output is always a folder.
-        self.output.findChildren(QPushButton)[0].hide()
         for field, path in zip((self.input, self.hypotheses, self.output), last[1:4], strict=True):
             field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # Or its label's Alt key passes it by.
             field.line.setText(str(path or ""))
