@@ -15,6 +15,7 @@ from ..formats.errors import FormatError
 from ..formats.source import MAX_BYTES, Source, check_size
 from ..formats.tiers import Role
 from .atomic import SaveError, write_atomically, write_together
+from .inputs import inputs
 from .outgoing import prepared
 
 PRIVATE = ("document.", "adjudication.")
@@ -32,8 +33,14 @@ def main_file(path: Path) -> Path:
     raise FormatError("this is a folder, and not one of Kaldi data; choose the files in it", file=str(path))
 
 
+def replaced_by(path: Path) -> list[Path]:
+    """The files that an export to `path` may replace or remove."""
+    return [path / name for name in (*_KALDI_FILES, *_OPTIONAL_KALDI_FILES)] if path.is_dir() else [path]
+
+
 def source_at(path: Path, roles: Mapping[str, Role] | None = None) -> Source:
     path = main_file(path)
+    inputs().add([path])
     check_size(path.stat().st_size, str(path))
     with path.open("rb") as file:
         # A pipe does not tell its size.

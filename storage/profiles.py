@@ -12,6 +12,7 @@ from ..core.transcript import Transcript
 from ..formats.source import Source
 from ..resources import RESOURCES
 from .folders import config_folder
+from .inputs import inputs
 
 PROPERTY = "profile"
 """The transcript's property that names its profile."""
@@ -43,6 +44,7 @@ def profile_path(name: str, beside: Path | None = None) -> Path:
 
 def load_profile(name: str, beside: Path | None = None) -> Profile:
     path = profile_path(name, beside)
+    inputs().add([path])
     if path.stat().st_size > LARGEST:
         raise ProfileError(f"{path}: a profile can be at most 1 MB")
     try:

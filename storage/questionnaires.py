@@ -11,6 +11,7 @@ from ..formats.errors import FormatError
 from ..formats.source import Source
 from ..resources import RESOURCES
 from .folders import config_folder
+from .inputs import inputs
 
 LARGEST = 1_000_000
 
@@ -31,6 +32,7 @@ def load_questionnaire(name: str, beside: Path | None = None) -> Questionnaire:
     path = known.get(name.lower(), Path(name))
     if not path.is_file():
         raise TurnscribeError(f"There is no questionnaire called {name}. There are {', '.join(known)}.")
+    inputs().add([path])
     if path.stat().st_size > LARGEST:
         raise FormatError("a questionnaire can be at most 1 MB", file=str(path))
     try:

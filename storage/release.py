@@ -58,8 +58,8 @@ def write_release(
         raise ReleaseError("There is no transcript with audio to release.")
     check_target(folder, replacing)
     target = folder.resolve()
-    if any(Path(entry.channel.path).resolve().is_relative_to(target) for entry in plan.entries):
-        raise ReleaseError(f"{folder} holds the audio that is to be released. Name a new folder.")
+    for name in _files(target):
+        plan.inputs.check(folder / name)
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".release-") as scratch:
             draft, old = Path(scratch, "new"), Path(scratch, "old")

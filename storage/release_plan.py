@@ -21,6 +21,7 @@ from ..formats.losses import caveat
 from ..formats.shared.channels import file_name
 from .finding import Finder
 from .folder_edits import Folder
+from .inputs import Inputs
 from .linking import Linker, is_linked, missing_audio
 from .origin import checked_path
 from .outgoing import reported, silence_sentences
@@ -55,6 +56,7 @@ class Plan:
         self.entries: list[Entry] = []
         self.errors: list[str] = []
         self.sentences: list[str] = []
+        self.inputs = Inputs(filter(None, [naming.table]))
         self._naming, self._profile = naming, profile
         self._owners: dict[str, str] = {}
         self._count = 0
@@ -87,6 +89,7 @@ class Plan:
     ) -> None:
         """`audio` was named along with it. `shared` are files that list it with other recordings."""
         self._count += 1
+        self.inputs.add([path, *shared])
         numbers = count(1)
         for session in _linked_sessions(transcript, path, audio):
             redaction = redacted_audio(session, path.parent, self._profile, shared)
@@ -134,6 +137,7 @@ class Plan:
         fields = facts | {key: value for key, value in values.items() if key.lower() not in facts}
         # Gain is only for listening.
         source = replace(channel, gain=0.0)
+        self.inputs.add([source.path])
         self.entries.append(
             Entry(name, fields, source, duration, segments, transcript.speakers, redaction.silenced)
         )

@@ -9,6 +9,7 @@ from ..core.progress import Progress, no_progress
 from ..core.transcript import Transcript
 from .exchange import main_file, read_transcript
 from .folders import cache_folder
+from .inputs import inputs
 from .linking import Linker, home_microphones, is_linked
 from .origin import OpenError, checked_path
 from .recordings import choose, only
@@ -19,6 +20,7 @@ def open_recording(transcript: Transcript, progress: Progress = no_progress) -> 
     linked = dict.fromkeys(
         Path(channel.path) for channel in transcript.ordered_channels() if is_linked(channel)
     )
+    inputs().add(linked)
     recording.load(linked, progress)
     recording.set_channels(transcript.channels.values())
     return recording

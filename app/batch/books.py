@@ -10,6 +10,7 @@ from ...core.errors import TurnscribeError
 from ...storage.atomic import cause
 from ...storage.dictionaries import WORD_LIST
 from ...storage.folders import state_folder
+from ...storage.inputs import Inputs
 from ...storage.lock import lock_file
 from . import outputs
 from .ledger import Ledger, Record
@@ -33,13 +34,13 @@ def _digest(*facts: object) -> str:
 class Books:
     def __init__(self, plan: Plan, ledger: Ledger, jobs: list[Job]) -> None:
         self._plan, self._request, self._ledger = plan, plan.request, ledger
-        self._inputs = {path for job in jobs for path in job.inputs} | set(map(str, plan.request.inputs))
         # Engines read some of these in their own process, where nobody sees it.
-        named = (self._request.folder / word.rpartition("=")[2] for word in self._request.options)
-        self._setting = (
-            version("turnscribe"),
-            [(path, stamp(str(path))) for path in named if stamp(str(path)) and path.is_file()],
-        )
+        words = (self._request.folder / word.rpartition("=")[2] for word in self._request.options)
+        named = [path for path in words if stamp(str(path)) and path.is_file()]
+        self._setting = version("turnscribe"), [(path, stamp(str(path))) for path in named]
+        self._inputs = Inputs([*plan.request.inputs, *named])
+        for job in jobs:
+            self._inputs.add([*job.inputs, *(value for _, value in job.values)])
         self._root = self._request.output and self._request.output.resolve()
         self._conventions = cache(_conventions)
         self._keys: dict[str, str] = {}
@@ -98,8 +99,7 @@ class Books:
                 raise TurnscribeError(f"{output.parent} is a link that leads out of the output folder")
             output.parent.mkdir(parents=True, exist_ok=True)
             self.folders.add(output.parent)
-        if str(output) in self._inputs:
-            raise TurnscribeError(f"{output} is an input; write to another folder")
+        self._inputs.check(output)
         if self._plan.writes != "folder" and output.is_dir():
             raise TurnscribeError(f"{output} is a folder, where a file is to be written")
         return outputs.digests_of(output)
@@ -123,8 +123,7 @@ class Books:
         }
         for name in doomed.keys() - ours:
             path = str(Path(output, name))
-            if path in self._inputs:
-                raise TurnscribeError(f"{path} is an input; write to another folder")
+            self._inputs.check(path)
             if not self._request.force:
                 why = "has been changed since it was written" if record else "was not written by this batch"
                 raise TurnscribeError(f"{path} {why}; add --force to replace it")
@@ -134,6 +133,7 @@ class Books:
 
     def _accept(self, job: Job, key: str, reply: Reply) -> Outcome:
         output = self._plan.output(job)
+        self._inputs.add(reply.read)
         # Looked at again, since someone may have saved it while the job ran.
         found = self._found(Path(output)) if output else {}
         doomed = self._doomed(job, found, reply.digests)

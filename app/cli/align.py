@@ -21,10 +21,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", type=Path, metavar="OUT.scribe", help="a document with the channels lined up"
     )
     add_output_options(parser)
+    parser.set_defaults(to="scribe")
 
 
 def run(args: Namespace) -> int:
-    target = args.output and output_format(args.output, "scribe", args.force)
+    target = args.output and output_format(args, [args.source, *args.channels])
     # The engine starts while the files are opened.
     with EngineProcess("align") as engine, meter("aligning") as progress:
         source = channels_of([Path(args.source)], progress)[:1]

@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
         args.output.mkdir(exist_ok=True)
         files = result_files(tables, args.output)
         for path in files:
-            check_output(path, args.force)
+            check_output(path, args)
         write_together(files)
     if args.json:
         print(json.dumps(tables))

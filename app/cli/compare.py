@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Exits with 1 while differences are undecided."""
     if args.output:
-        check_output(args.output, force=False)
+        check_output(args.output, args)
     if not 0 <= args.tolerance <= 3600:
         raise TurnscribeError("--tolerance must be from 0 to 3600 seconds")
     home = args.files[0].parent

@@ -4,9 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...core.errors import TurnscribeError
 from ...storage.exchange import read_transcript
-from ...storage.outgoing import redacted
 from .files import add_output_options, add_profile_option, output_format, write_transcript
 
 
@@ -21,11 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    target = output_format(args.output, args.to, args.force)
+    target = output_format(args)
     source, transcript = read_transcript(args.input)
-    in_place = args.output.exists() and args.output.samefile(args.input)
-    if in_place and redacted(transcript, args.input.parent, args.profile).sentences:
-        raise TurnscribeError(f"{args.input} would lose its redacted words for good; write another file")
     lost = write_transcript(transcript, args.output, target, args.input.parent, args.profile)
     if args.json:
         summary = {

@@ -19,7 +19,7 @@ from ...storage.exchange import main_file, read_transcript
 from ...storage.outgoing import redacted, silence_sentences
 from ...storage.session import load_session
 from ...storage.splitting import is_one_session
-from .files import add_output_options, add_profile_option, check_output, meter, tell
+from .files import add_output_options, add_profile_option, check_not_input, check_output, meter, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if not args.segments:
-        check_output(args.output, args.force)
+        check_output(args.output, args)
         if args.to:
             raise TurnscribeError("--to is for --segments; otherwise the suffix of OUT tells the format")
     with meter("opening") as progress:
@@ -58,8 +58,13 @@ def run(args: Namespace) -> int:
                 raise TurnscribeError("--segments needs a transcript with speech in those channels and times")
             span = segments[0].start, max(segment.end for segment in segments)
             suffix = args.to or "wav"
+            # The clips' names are not known yet, and one of them could be a link to the transcript.
+            for link in filter(Path.is_symlink, args.output.glob(f"*.{suffix}")):
+                if not is_audio(link):
+                    check_not_input(link)
             paths = export_clips(recording, segments, redaction, args.output, suffix, progress, args.force)
         else:
+            check_not_input(args.output)
             export_audio(recording, ids, span, args.output, args.mix, progress, silenced)
             paths = [args.output]
     tell(args.output, silence_sentences(crop(silenced, span)))

@@ -9,8 +9,8 @@ from ...core import drafts
 from ...core.errors import TurnscribeError
 from ...storage import profiles
 from ..engines import EngineProcess
-from .files import meter, write_transcript
-from .rewriting import add_files, opened
+from .files import meter, say, write_transcript
+from .rewriting import add_files, opened_segments
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    transcript, before, target = opened(
+    transcript, before, target = opened_segments(
         args, lambda s: drafts.wants_draft(s) or (args.afresh and drafts.is_raw(s))
     )
     if not transcript.segments:
@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
         "segments": [segment.id for segment in before],
     }
     with EngineProcess("draft") as engine, meter("drafting") as progress:
-        result = engine.run(transcript.items(), profile, parameters, progress, _say)
+        result = engine.run(transcript.items(), profile, parameters, progress, say)
     edit = drafts.filling(transcript, before, result.segments)
     transcript.apply(edit)
     write_transcript(transcript, args.output, target, Path.cwd(), args.profile)
@@ -51,9 +51,3 @@ def run(args: Namespace) -> int:
     else:
         print(result.report, file=sys.stderr)
     return 0
-
-
-def _say(text: str) -> None:
-    if text:
-        # On a terminal it takes the place of the meter, which goes on below.
-        print(f"\r{text:<13}" if sys.stderr.isatty() else text, file=sys.stderr, flush=True)

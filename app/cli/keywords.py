@@ -80,9 +80,7 @@ def _propose(args: Namespace) -> int:
 
 
 def _clean(args: Namespace) -> int:
-    target = output_format(args.output, args.to, args.force)
-    if args.output.exists() and args.output.samefile(args.source):
-        raise TurnscribeError(f"{args.output} is the transcript being cleaned; write another file")
+    target = output_format(args)
     words = keyword_lists.load_word_list(args.word_list) if args.word_list else None
     whole = read_transcript(args.source)[1]
     profiles = ProfilesAtHand(whole, args.source.parent, args.profile)

@@ -91,13 +91,16 @@ def _subcommand(name: str, words: list[str]) -> int:
 
         parser.parse_args(words)
         return _open(copy_demo())
-    if name == "sad":
-        from .run import run_engine
+    from ...storage.inputs import noting_inputs
 
-        return run_engine(name, words, parser.prog)
-    module = import_module(f".{name}", __package__)
-    module.add_arguments(parser)
-    return module.run(parser.parse_args(words))
+    with noting_inputs():
+        if name == "sad":
+            from .run import run_engine
+
+            return run_engine(name, words, parser.prog)
+        module = import_module(f".{name}", __package__)
+        module.add_arguments(parser)
+        return module.run(parser.parse_args(words))
 
 
 def _editor(words: list[str]) -> int:

@@ -54,13 +54,13 @@ def run(args: Namespace) -> int:
         files = {number: name for number, (name, _) in enumerate(given, 1)}
         channels = [replace(each, id=number) for number, (_, each) in enumerate(given, 1)]
         paths = table_paths(channels, args.output, target)
-        _check_outputs(args, list(paths.values()))
         settings = {
             "log": str(args.log.absolute()) if args.log else "",
             "continuous": [number for name in args.continuous for number in _called(name, channels)],
         }
         transcript, sentences = _annotated(args, channels, len(tracks) > 1)
         profile = profiles.profile_of(transcript, home, args.profile)
+        _check_outputs(args, list(paths.values()))
         result = engine.run(list(transcript.ordered_channels()), profile, settings, progress)
     transcript.apply(aligning(transcript, result, transcript.channels))
     transcript.apply(joining(transcript, result, "project", ()))
@@ -86,9 +86,7 @@ def _check_outputs(args: Namespace, paths: list[Path]) -> None:
     if args.output.exists() and not args.output.is_dir():
         raise TurnscribeError(f"{args.output}: this is a file, not a folder")
     for path in filter(Path.exists, paths):
-        if any(path.samefile(given) for given in (args.annotation, args.log) if given and given.exists()):
-            raise TurnscribeError(f"{path} is an input; write to another folder")
-        check_output(path, args.force)
+        check_output(path, args, args.channels)
 
 
 def _called(name: str, channels: list[Channel]) -> list[int]:

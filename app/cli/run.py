@@ -3,23 +3,19 @@
 import json
 import sys
 from argparse import REMAINDER, ArgumentParser, BooleanOptionalAction, Namespace
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from ...core.edit import Edit
-from ...core.errors import TurnscribeError
-from ...core.model import Kind, Property, Segment, replace
+from ...core.model import Kind, Property, replace
 from ...core.proposal import aligning, joining
 from ...core.speakers import one_per_channel
 from ...core.transcript import Transcript
-from ...formats.losses import losses
 from ...storage import profiles
-from ...storage.exchange import export
-from ...storage.session import load_session
 from ..engines import EngineProcess, engine_names
-from .files import add_output_options, add_profile_option, meter, output_format, tell
+from .files import meter, say
 from .main import Parser
+from .rewriting import ANY_AUDIO, add_files, opened, write_joined
 
 _TYPES = {"integer": int, "number": float, "string": str}
 
@@ -65,44 +61,24 @@ def run_engine(name: str, words: list[str], prog: str) -> int:
         )
         for parameter, field in description.parameters.items():
             _add_parameter(parser, parameter, field)
-        parser.add_argument(
-            "files", type=Path, nargs="+", metavar="FILE", help="audio, and at most one transcript"
-        )
-        parser.add_argument(
-            "-o", "--output", type=Path, required=True, metavar="OUT", help="a transcript to write"
-        )
-        parser.add_argument("--to", metavar="NAME", help="the format to write, whatever the suffix")
-        add_profile_option(parser)
-        add_output_options(parser)
+        add_files(parser, ANY_AUDIO)
         args = parser.parse_intermixed_args(words)
-        target = output_format(args.output, args.to, args.force)
-        with meter("opening") as progress:
-            transcript, recording = load_session(args.files, progress)
-        with closing(recording):
-            if not recording.duration:
-                raise TurnscribeError(f"{args.files[0]}: there is no audio to work on")
+        fields = description.parameters
+        chosen = {key: getattr(args, f"engine.{key}") for key in fields if f"engine.{key}" in args}
+        named = [value for key, value in chosen.items() if fields[key].get("format") == "file" and value]
+        transcript, target = opened(args, named)
         if not transcript.speakers and not transcript.segments:
             transcript = _as_one_recording(transcript)
         profile = profiles.profile_of(transcript, args.files[0].parent, args.profile)
-        chosen = {
-            parameter: getattr(args, f"engine.{parameter}")
-            for parameter in description.parameters
-            if hasattr(args, f"engine.{parameter}")
-        }
         with meter(description.title.lower()) as progress:
-            result = engine.run(transcript.items(), profile, chosen, progress)
-    given = set(transcript.by_id)
+            result = engine.run(transcript.items(), profile, chosen, progress, say)
     transcript.apply(aligning(transcript, result, transcript.channels))
-    transcript.apply(joining(transcript, result, name, transcript.ordered_speakers()))
     if args.profile:
         old = transcript.properties.get(profiles.PROPERTY)
         transcript.apply(
             Edit.between([old] if old else [], [Property(profiles.PROPERTY, Path(args.profile).stem)])
         )
-    lost = export(transcript, args.output, target, Path.cwd(), args.profile)
-    # The engine's own asides are no loss to the user, where the format has no place for them.
-    counted, real = losses(transcript, target), losses(_without_asides(transcript, given), target)
-    tell(args.output, dict.fromkeys([*(sentence for sentence in lost if sentence not in counted), *real]))
+    write_joined(transcript, joining(transcript, result, name, transcript.ordered_speakers()), args, target)
     if args.json:
         speech = sum(segment.kind == Kind.SPEECH for segment in transcript.segments)
         print(
@@ -113,16 +89,6 @@ def run_engine(name: str, words: list[str], prog: str) -> int:
     else:
         print(result.report, file=sys.stderr)
     return 0
-
-
-def _without_asides(transcript: Transcript, given: set[int]) -> Transcript:
-    """Without the background speech and the labels of segments that are not among the `given` ids."""
-    segments = [
-        segment if segment.id in given else replace(segment, labels=())
-        for segment in transcript.segments
-        if segment.id in given or segment.kind != Kind.BACKGROUND_SPEECH
-    ]
-    return Transcript.of([*(i for i in transcript.items() if not isinstance(i, Segment)), *segments])
 
 
 def _as_one_recording(transcript: Transcript) -> Transcript:

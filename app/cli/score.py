@@ -5,13 +5,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from ...core.errors import TurnscribeError
 from ...core.scoring.report_text import as_text
 from ...core.time import Time, parse_clock
 from ...storage.atomic import write_atomically
 from ...storage.scoring.scoring import METRICS, Request, score
 from ...storage.scoring.sides import Side
-from .files import add_output_options, add_profile_option, check_output, meter, tell
+from .files import add_output_options, add_profile_option, check_not_input, check_output, meter, tell
 
 
 def seconds(text: str) -> Time:
@@ -58,18 +57,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     options = {name: getattr(args, name) for name in METRICS[args.metric].options}
     if args.html:
-        check_output(args.html, args.force)
-        inputs = [
-            path for path in (args.reference, args.hypothesis, *options.values()) if isinstance(path, Path)
-        ]
-        if args.html.exists() and any(map(args.html.samefile, inputs)):
-            raise TurnscribeError(f"{args.html} is one of the files being scored; write another file")
+        check_output(args.html, args)
     sides = Side(args.reference), Side(args.hypothesis)
     with meter("Scoring") as progress:
         report = score(Request(args.metric, *sides, args.profile, args.paired_only, **options), progress)
     if args.html:
         from ...core.scoring.report_html import as_html
 
+        check_not_input(args.html)
         write_atomically(args.html, as_html(report).encode(errors="replace"))
     if args.json:
         for row in report.unpaired:

@@ -18,7 +18,7 @@ from ...storage.overheard import redacted_audio
 from ...storage.selected_clips import ClipFolder, Origin, segment_type
 from ...storage.session import load_session
 from ..engines import EngineProcess
-from .files import add_profile_option, meter, tell
+from .files import add_profile_option, meter, say, tell
 
 DETECTORS = ("automatic", "neural", "model-free")
 
@@ -86,7 +86,7 @@ def _select(path: Path, folder: ClipFolder | None, args: Namespace) -> list[dict
             settings = {name: getattr(args, name) for name in ("recipe", "broadcast", "count", "detector")}
             settings |= {"channel": channel.id, "speech": "segments" if written else "detector"}
             profile = profiles.profile_of(transcript, home, args.profile)
-            result = engine.run(items, profile, settings, progress)
+            result = engine.run(items, profile, settings, progress, say)
             clips, names = result.data["clips"], []
             if folder:
                 redaction = redacted_audio(transcript, home, args.profile, written)

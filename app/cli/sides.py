@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.output:
-        check_output(args.output, args.force)
+        check_output(args.output, args)
         check_coding(args.output, args.coding)
     with ExitStack() as stack:
         parts, rows, start = [], [], 0

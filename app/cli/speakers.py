@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from pathlib import Path
 
 from ...core.errors import TurnscribeError
@@ -11,19 +10,17 @@ from ...core.proposal import Result, joining
 from ...core.time import clock, from_seconds
 from ...core.transcript import Transcript
 from ...storage import profiles
-from ...storage.session import load_session
 from ..bare_audio import run_on
 from ..engines import EngineProcess
-from .files import meter, output_format, write_transcript
+from .files import meter, say
+from .rewriting import ANY_AUDIO, add_file_options, opened, read, write_joined
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     tasks = parser.add_subparsers(dest="task", required=True, metavar="TASK")
     find = tasks.add_parser("find", help="propose who speaks when on one channel, overlap included")
+    add_file_options(find, ANY_AUDIO)
     add = find.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="audio, and at most one transcript")
-    add("-o", "--output", type=Path, required=True, metavar="OUT", help="a transcript to write")
-    add("--to", metavar="NAME", help="the format to write, whatever the suffix")
     add("--channel", type=int, metavar="N", help="counted from 1, if there are several")
     add("--count", type=int, metavar="N", help="how many people speak, if you know")
     add("--force", action="store_true", help="replace the output if it exists")
@@ -59,21 +56,11 @@ def _install(args: Namespace) -> int:
 def _run_on_files(args: Namespace, transcript: Transcript, **settings: object) -> Result:
     profile = profiles.profile_of(transcript, args.files[-1].parent)
     with meter("comparing voices") as progress, EngineProcess("speakers") as engine:
-        return engine.run(transcript.items(), profile, _given(args, "count") | settings, progress)
-
-
-def _read(paths: list[Path]) -> Transcript:
-    with meter("opening") as progress:
-        transcript, recording = load_session(paths, progress)
-    with closing(recording):
-        if not recording.duration:
-            raise TurnscribeError(f"{paths[0]}: there is no audio to work on")
-    return transcript
+        return engine.run(transcript.items(), profile, _given(args, "count") | settings, progress, say)
 
 
 def _find(args: Namespace) -> int:
-    target = output_format(args.output, args.to, args.force)
-    transcript = _read(args.files)
+    transcript, target = opened(args, filter(None, [args.model]))
     channels = transcript.ordered_channels()
     if args.channel is None and len(channels) > 1:
         raise TurnscribeError(f"{args.files[0]}: there are {len(channels)} channels; name one with --channel")
@@ -81,8 +68,8 @@ def _find(args: Namespace) -> int:
     if not 1 <= number <= len(channels):
         raise TurnscribeError(f"{args.files[0]}: there is no channel {number}")
     result = _run_on_files(args, transcript, channel=channels[number - 1].id)
-    transcript.apply(joining(transcript, result, "speakers", transcript.ordered_speakers()))
-    write_transcript(transcript, args.output, target, Path.cwd())
+    edit = joining(transcript, result, "speakers", transcript.ordered_speakers())
+    write_joined(transcript, edit, args, target)
     print(result.report, file=sys.stderr)
     if args.json:
         print(json.dumps({**result.data, "output": str(args.output), "segments": len(transcript.segments)}))
@@ -90,7 +77,7 @@ def _find(args: Namespace) -> int:
 
 
 def _verify(args: Namespace) -> int:
-    transcript = _read(args.files)
+    transcript = read(args.files)
     if not transcript.segments:
         raise TurnscribeError(f"{args.files[-1]}: no segments; give the audio and then its transcript")
     result = _run_on_files(args, transcript)

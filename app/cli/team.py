@@ -222,7 +222,7 @@ def _send(args: Namespace) -> int:
 
 def _report(args: Namespace) -> None:
     if args.html:
-        check_output(args.html, args.force)
+        check_output(args.html, args, [args.address.text])
     team = _open(args)
     with meter("comparing") as progress:
         report = team_report(team, progress)
@@ -232,7 +232,7 @@ def _report(args: Namespace) -> None:
 
 
 def _export(args: Namespace) -> None:
-    check_output(args.output, args.force)
+    check_output(args.output, args)
     _tell(delivery.export_work(_open(args), args.output))
 
 

@@ -14,7 +14,7 @@ from ...core.time import to_seconds
 from ...storage import profiles
 from ..engines import EngineProcess
 from .files import meter, write_transcript
-from .rewriting import add_files, opened
+from .rewriting import add_files, opened_segments
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    transcript, before, target = opened(args, word_timing.has_speech)
+    transcript, before, target = opened_segments(args, word_timing.has_speech)
     if not before:
         raise TurnscribeError(f"{args.files[0]}: there is no text to time; name a transcript too")
     profile = profiles.profile_of(transcript, args.files[0].parent, args.profile)

@@ -102,7 +102,7 @@ def test_a_channel_that_the_hypothesis_lacks_is_named(files, score):
         ("wer r r --collar 1", "unrecognized"),
         ("der r r --collar wide", "invalid seconds"),
         ("wer r r --html t.rttm", "already exists"),
-        ("der t.rttm t.rttm --html t.rttm --force", "being scored"),
+        ("der t.rttm t.rttm --html t.rttm --force", "is an input"),
         ("kws r/a.stm r/a.stm", "keyword list"),
     ],
 )

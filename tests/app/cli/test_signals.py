@@ -73,8 +73,8 @@ def test_nothing_is_written_while_the_lag_is_unknown():
     [
         ("sides a.wav", "two one-channel files"),
         ("sides a.wav a.wav", "both sides"),
-        ("sides a.wav b.wav -o b.wav", "already exists"),
-        ("sides a.wav b.wav -o b.wav --force --lag 0", "the recording itself"),
+        ("sides a.wav b.wav -o b.wav", "is an input"),
+        ("sides a.wav b.wav -o b.wav --force --lag 0", "is an input"),
         ("sides a.wav b.wav -o c.flac --coding ulaw", "FLAC cannot"),
         ("sides a.wav b.wav --started 1", "needs 2 times"),
         ("sides a.wav b.wav --lag 60", "longer than a side"),
