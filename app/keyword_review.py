@@ -1,7 +1,7 @@
 """The listening queues for keywords: reviewing candidates, and spelling the forms that a word list lacks."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..core.time import SECOND
 from ..core.transcript import Transcript
 from ..storage import keyword_lists, outgoing
 from ..storage.folder_edits import Folder
+from ..storage.keyword_answers import keep_answers, load_answers
 from ..storage.keyword_lists import Corpus
 from ..storage.new_folder import unused
 from ..widgets.dialogs.form import Form
@@ -33,6 +34,7 @@ class KeywordReview:
     def __init__(self, editor: Editor, language: str, whole_folder: bool) -> None:
         self._editor, self._language, self._whole_folder = editor, language, whole_folder
         self._places: dict[str, list[Entry]] = {}
+        self._answers: dict[str, str] = {}
 
     def _corpus(self) -> Callable[[Progress], Corpus]:
         """Takes a snapshot now, for a job to work on."""
@@ -71,20 +73,42 @@ class KeywordReview:
 
     def _review(self, places: dict[str, list[Entry]]) -> None:
         self._places, listening = places, self._editor.listening
-        answers = [*map(Answer, REASONS), Answer("Hear it in another place", self._another, advance=False)]
+        self._answers = load_answers(self._editor.document.path)
+        answers = [
+            *map(self._answer, REASONS),
+            Answer("Hear it in another place", self._another, advance=False),
+        ]
         question = "Is “{}” a good keyword? Those that you keep are written when you stop."
         listening.start(
             Task(
                 "Keywords",
                 "",
                 [own[0] for own in places.values()],
-                Answer(KEEP),
+                self._answer(KEEP),
                 answers,
                 nothing="No word or phrase has enough syllables and hits.",
                 arrived=lambda entry: listening.ask(question.format(entry.detail), answers),
                 left=self._finish,
             )
         )
+        if earlier := [(n, self._answers[text]) for n, text in enumerate(places) if text in self._answers]:
+            for index, answer in earlier:
+                listening.queue.mark(index, answer)
+            listening.queue.index = -1
+            listening.go(listening.queue.next_open() or 0)
+            self._editor.window.status.say(f"Answers from your unfinished review: {len(earlier):,}.")
+
+    def _answer(self, label: str) -> Answer:
+        return Answer(label, lambda entry: self._keep(self._answers | {entry.detail: label}))
+
+    def _keep(self, answers: dict[str, str]) -> None:
+        keep_answers(self._editor.document.path, answers)
+        self._answers = answers
+
+    def _forget_if_finished(self) -> None:
+        """The next review then starts afresh."""
+        if self._places.keys() <= self._answers.keys():
+            self._keep({text: answer for text, answer in self._answers.items() if text not in self._places})
 
     def _another(self, entry: Entry) -> bool:
         listening, own = self._editor.listening, self._places[entry.detail]
@@ -99,6 +123,8 @@ class KeywordReview:
             e.detail for e, answer in zip(queue.entries, queue.answers, strict=True) if answer == KEEP
         ]:
             self._write(kept, document.path.parent)
+        else:
+            self._forget_if_finished()
 
     def _write(self, kept: list[str], parent: Path) -> None:
         """From the text as it is now, because words may have been corrected or redacted during the review."""
@@ -111,6 +137,10 @@ class KeywordReview:
             keyword_lists.write_keywords(folder, corpus, hits, self._language)
             return f"Wrote to {folder}. Keywords: {len(hits):,}. Hits: {sum(map(len, hits.values())):,}."
 
+        def done(news: str) -> None:
+            banners.say(news, topic="keywords")
+            self._forget_if_finished()
+
         def elsewhere() -> None:
             if chosen := QFileDialog.getExistingDirectory(
                 editor.window, "Where to make the keywords' folder"
@@ -121,7 +151,7 @@ class KeywordReview:
             offers = {"Try again…": elsewhere}
             banners.say(f"The keywords were not written: {error}", True, offers, "keywords")
 
-        editor.window.jobs.start("Writing keywords", work, partial(banners.say, topic="keywords"), failed)
+        editor.window.jobs.start("Writing keywords", work, done, failed)
 
 
 def clean_up_words(editor: Editor, word_list: Path | None, strip: bool) -> None:
