@@ -1,10 +1,10 @@
 """What an adjudication delivers: the resolved transcript, the decision log and each version's score."""
 
-import tempfile
 from collections.abc import Mapping
 from itertools import combinations
 from pathlib import Path
 
+from ..audio.scratch import scratch_folder
 from ..core.adjudication.comparison import Comparison
 from ..core.adjudication.records import Decision
 from ..core.adjudication.result import log_rows, resolved, undecided
@@ -146,7 +146,7 @@ def write_results(
         "scores.tsv": table(scores),
     }
     # Beside the folder to be, so that relative audio paths come out right.
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+    with scratch_folder(folder.parent) as scratch:
         for name in ("scribe", "stm"):
             export(result, path := Path(scratch, f"resolved.{name}"), named(name), home)
             files[path.name] = path.read_bytes()

@@ -3,12 +3,12 @@
 import errno
 import glob
 import os
-import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ..audio.scratch import draft_path
 from ..core.errors import TurnscribeError
 
 _CAUSES = {
@@ -40,7 +40,7 @@ def write_together(files: dict[Path, bytes]) -> None:
     try:
         for path, data in files.items():
             target = Path(os.path.realpath(path))
-            drafts[target] = target.with_name(f"{_draft_prefix(target)}{secrets.token_hex(4)}.saving")
+            drafts[target] = draft_path(target.parent, _draft_prefix(target))
             with _explained(path):
                 _write_draft(drafts[target], target, data)
         for target, draft in drafts.items():
@@ -62,7 +62,7 @@ def remove_drafts(path: Path) -> None:
 def remove_drafts_in(folder: Path, prefix: str = ".*.") -> None:
     """By default those of every file, which is for a folder that nobody else writes to."""
     with suppress(OSError):
-        for draft in folder.glob(f"{prefix}{'?' * 8}.saving"):
+        for draft in folder.glob(f"{prefix}{'?' * 8}.*saving"):
             draft.unlink()
 
 

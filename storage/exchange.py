@@ -3,15 +3,16 @@
 import gzip
 import os
 import shutil
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 
+from ..audio.scratch import scratch_folder
 from ..core.model import Channel, Property, replace
 from ..core.transcript import Transcript
 from ..formats import registry
 from ..formats.base import Format
 from ..formats.errors import FormatError
+from ..formats.shared.channels import AUDIO_SUFFIXES
 from ..formats.source import MAX_BYTES, Source, check_size
 from ..formats.tiers import Role
 from .atomic import SaveError, write_atomically, write_together
@@ -55,9 +56,26 @@ def source_of(data: bytes, path: Path, roles: Mapping[str, Role] | None = None) 
     return Source(data, str(path), roles, neighbours)
 
 
+def format_of(source: Source) -> Format:
+    try:
+        return registry.recognise(source)
+    except FormatError:
+        path = Path(source.name)
+        if not source.data or path.suffix.lower() not in AUDIO_SUFFIXES:
+            raise
+    from ..audio.files import is_audio
+
+    cause = (
+        "this is audio, where a transcript is needed"
+        if is_audio(path)
+        else "this is not audio in a known format; it may be damaged, or misnamed"
+    )
+    raise FormatError(cause, file=source.name)
+
+
 def read_transcript(path: Path, roles: Mapping[str, Role] | None = None) -> tuple[Format, Transcript]:
     source = source_at(path, roles)
-    found = registry.recognise(source)
+    found = format_of(source)
     return found, found.read_source(source)
 
 
@@ -93,7 +111,7 @@ def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
             (path / name).unlink(missing_ok=True)
         return
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
+        with scratch_folder(path.parent) as scratch:
             (draft := Path(scratch, path.name)).mkdir()
             write_folder(draft, files)
             shutil.move(draft, path)

@@ -9,9 +9,8 @@ from ..core.edit import Edit
 from ..core.errors import TurnscribeError
 from ..core.model import Channel, Item, replace
 from ..core.transcript import Transcript
-from ..formats import registry
 from . import companion
-from .exchange import source_of
+from .exchange import format_of, source_of
 from .finding import Finder, exists
 from .journal import Recovery, journals, recover
 from .origin import OpenError, Origin, digest_of, digest_of_rows, read_bytes
@@ -54,7 +53,7 @@ class Source(NamedTuple):
     @classmethod
     def read(cls, path: Path) -> "Source":
         source = source_of(read_bytes(path), path)
-        found = registry.recognise(source)
+        found = format_of(source)
         return cls(path, found.name, found.read_source(source), digest_of(source.data))
 
     def part(self, recordings: tuple[str, ...]) -> "Source":

@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from ..audio.export import export_audio
+from ..audio.scratch import scratch_folder
 from ..core.intervals import crop, total
 from ..core.model import Kind, Segment, replace
 from ..core.progress import Progress, no_progress
@@ -61,7 +61,7 @@ def write_release(
     for name in _files(target):
         plan.inputs.check(folder / name)
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".release-") as scratch:
+        with scratch_folder(target.parent) as scratch:
             draft, old = Path(scratch, "new"), Path(scratch, "old")
             _fill(draft, plan.entries, progress)
             check_target(folder, replacing)

@@ -1,10 +1,10 @@
 """Takes finished work out of the database: as transcripts and audit tables, or straight into a release."""
 
-import tempfile
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from ..audio.scratch import scratch_folder
 from ..core.audit_results import Row, cells, results
 from ..core.progress import Progress, no_progress
 from ..core.questionnaire import Judgment
@@ -68,7 +68,7 @@ def audit_tables(judged: list[JudgmentRow]) -> dict[str, dict[str, list[Row]]]:
 def export_work(team: Team, folder: Path, progress: Progress = no_progress) -> str:
     files, count = {}, 0
     # Beside the folder to be, so that relative audio paths come out right.
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+    with scratch_folder(folder.parent) as scratch:
         for path, transcript in finished(team, progress):
             export(transcript, draft := Path(scratch, path.name), named("scribe"), path.parent)
             files[path.name], count = draft.read_bytes(), count + 1

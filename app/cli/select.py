@@ -72,7 +72,9 @@ def run(args: Namespace) -> int:
 
 def _select(path: Path, folder: ClipFolder | None, args: Namespace) -> list[dict[str, Any]]:
     if path.is_file() and not is_audio(path):
-        raise TurnscribeError(f"{path}: this is not audio; a file of speech times goes after --speech")
+        raise TurnscribeError(
+            f"{path}: this is not audio in a known format; a file of speech times goes after --speech"
+        )
     if args.speech and is_audio(args.speech):
         raise TurnscribeError(f"{args.speech}: this is audio, and --speech takes a transcript")
     written = [args.speech] if args.speech else []

@@ -10,8 +10,8 @@ import soxr
 
 from .. import api
 from ..api import SECOND, Annotated, Engine, Job, Meta, Result, Source, Span, TurnscribeError, intervals
+from ..new_folder import new_folder, unused
 from ..select.speech import Detector
-from ..simulate.folder import new_folder, unused
 from . import background, sound
 from .recipe import Measure, Rate
 from .sources import listed, opened

@@ -10,8 +10,8 @@ import soundfile
 
 from .. import api
 from ..api import Annotated, Engine, Job, Meta, Result, Source, Span, TurnscribeError, intervals
+from ..new_folder import new_folder, unused
 from .channels import BLOCK, Link
-from .folder import new_folder, unused
 from .presets import PRESETS
 from .source import survey
 
