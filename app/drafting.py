@@ -13,6 +13,7 @@ from ..core.model import Item, Kind, Segment
 from ..core.progress import Cancelled, Progress
 from ..core.time import SECOND, Time
 from ..core.transcript import position, segments_in
+from ..storage.assignments import is_blind
 from ..storage.dictionaries import project_words
 from ..storage.linking import is_linked
 from .engines import EngineProcess
@@ -40,6 +41,8 @@ class Drafting(QObject):
         self._open = ExitStack()
         self._job: Job | None = None
         self._halted = False
+        self.blind = is_blind(editor.document.path)
+        """Two people who correct the same drafts would agree with the model, and so with each other."""
         self._everything: tuple[int, int] | None = None
         """While all is being drafted: how many segments wanted a draft, and how many have been tried."""
         self._silent: set[tuple[object, ...]] = set()
@@ -54,7 +57,7 @@ class Drafting(QObject):
     @property
     def ahead(self) -> bool:
         """Cancelling or a failure halts it for this document, and leaves the preference as it is."""
-        return self._editor.settings.draft_ahead and not self._halted
+        return self._editor.settings.draft_ahead and not (self._halted or self.blind)
 
     @property
     def busy(self) -> bool:

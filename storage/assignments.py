@@ -17,6 +17,10 @@ from .atomic import write_atomically
 from .folders import state_folder
 from .shelf import next_file, numbered_files
 
+BLIND_PASS = "blind pass"
+"""The usual blind stage. Its name must tell, where a ticket or a server is too old to."""
+_TICKET = "ticket.json"
+
 
 class Ticket(Struct, frozen=True):
     """All that is needed to go on with an assignment while the database is away."""
@@ -29,6 +33,7 @@ class Ticket(Struct, frozen=True):
     audio: tuple[str, ...] = ()
     questionnaire: str = ""
     clips: tuple[Clip, ...] = ()
+    blind: bool | None = None
 
     @property
     def title(self) -> str:
@@ -76,10 +81,26 @@ def _read(path: Path, kind: Any) -> Any:
         raise TurnscribeError(f"{path} is damaged: {error}") from None
 
 
+def _desks() -> Path:
+    return state_folder() / "assignments"
+
+
+def is_blind(document: Path) -> bool:
+    """Whether it is a working copy for one half of a blind pair, in any team."""
+    file = document.resolve().with_name(_TICKET)
+    if not (file.is_relative_to(_desks().resolve()) and file.exists()):
+        return False
+    try:
+        ticket = _read(file, Ticket)
+    except (TurnscribeError, OSError):
+        return True  # The work must still open, and may be blind.
+    return ticket.stage == BLIND_PASS if ticket.blind is None else ticket.blind
+
+
 class Desk:
     def __init__(self, team: str, person: str) -> None:
         self.person = person
-        self.folder = state_folder() / "assignments" / _digest(team, person)
+        self.folder = _desks() / _digest(team, person)
         self._in_hand, self._outbox = self.folder / "in-hand.json", self.folder / "outbox"
 
     @property
@@ -88,7 +109,7 @@ class Desk:
 
     def hold(self, ticket: Ticket | None) -> None:
         if ticket:
-            _write(self._place(ticket) / "ticket.json", ticket)
+            _write(self._place(ticket) / _TICKET, ticket)
             _write(self._in_hand, ticket)
         else:
             self._in_hand.unlink(missing_ok=True)
@@ -98,7 +119,7 @@ class Desk:
 
     def ticket_for(self, document: Path) -> Ticket | None:
         """None unless it is one of this person's working copies."""
-        file = document.with_name("ticket.json")
+        file = document.with_name(_TICKET)
         mine = document.parent.parent == self.folder and file.exists()
         return ticket if mine and self.working_copy(ticket := _read(file, Ticket)) == document else None
 

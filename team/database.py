@@ -56,6 +56,11 @@ class Database:
         results = [connection.execute(text(sql), {**values, "me": me}) for sql in procedure.statements]
         return results[-1].all()
 
+    def has(self, connection: Connection, procedure: Procedure) -> bool:
+        """A server has the procedures of the version that last set it up."""
+        found = text("SELECT to_regproc(:name) IS NOT NULL")
+        return bool(self.address.file or connection.execute(found, {"name": procedure.name}).scalar())
+
     def who(self, connection: Connection, claimed: str | None) -> str:
         if self.address.file:
             return (claimed or login_name()).strip()

@@ -73,7 +73,9 @@ def _ticket(assignment: Assignment) -> Ticket:
         reference = str(clip.reference[0]) if clip.reference else ""
         facts = {"auditor_lang": a.language.title(), "reference": reference}
         clips.append(questionnaire.Clip(str(clip.id), texts(clip.audio), reference, facts))
-    return Ticket(a.id, a.stage, a.mode, a.language, a.recording, texts(a.audio), a.questionnaire, (*clips,))
+    return Ticket(
+        a.id, a.stage, a.mode, a.language, a.recording, texts(a.audio), a.questionnaire, (*clips,), a.blind
+    )
 
 
 def _match_judgments(desk: Desk, ticket: Ticket, assignment: Assignment) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..storage.assignments import BLIND_PASS
 from .errors import TeamError
 from .values import Stage
 
@@ -19,7 +20,7 @@ def careful(profile: str = "ctr") -> list[Stage]:
 
 def double_blind(profile: str = "ctr") -> list[Stage]:
     return [
-        Stage("blind pass", "Transcribe", profile, copies=2),
+        Stage(BLIND_PASS, "Transcribe", profile, copies=2),
         Stage("adjudication", "Adjudicate", profile, by_other=True),
     ]
 

@@ -76,6 +76,16 @@ MY_ASSIGNMENT = Procedure(
     ),
 )
 
+MY_COPIES = Procedure(
+    "my_copies",
+    {"assignment": "integer"},
+    "copies integer",
+    (
+        """SELECT s.copies FROM assignments a JOIN tasks t ON t.id = a.task_id
+        JOIN stages s ON s.id = t.stage_id WHERE a.person = :me AND a.id = :assignment""",
+    ),
+)
+
 MY_INPUTS = Procedure(
     "my_inputs",
     {"assignment": "integer"},
@@ -178,4 +188,4 @@ JUDGE = Procedure(
     ),
 )
 
-PROCEDURES = (WHO_AM_I, CLAIM, MY_ASSIGNMENT, MY_INPUTS, MY_CLIPS, HAND_IN, GIVE_BACK, JUDGE)
+PROCEDURES = (WHO_AM_I, CLAIM, MY_ASSIGNMENT, MY_COPIES, MY_INPUTS, MY_CLIPS, HAND_IN, GIVE_BACK, JUDGE)

@@ -13,6 +13,7 @@ from typing import Any, Self
 import msgspec
 from sqlalchemy import Connection, Row, inspect, text
 
+from ..storage.assignments import BLIND_PASS
 from . import procedures
 from .address import parse_address
 from .database import Database
@@ -112,7 +113,11 @@ class Team:
             )
             return Assignment(id_, stage, mode, language, questionnaire=questionnaire, clips=clips)
         inputs = tuple(Version(*row) for row in self._call(connection, procedures.MY_INPUTS, assignment=id_))
-        return Assignment(id_, stage, mode, language, profile, recording, paths(audio), inputs)
+        if self.database.has(connection, procedures.MY_COPIES):
+            blind = self._call(connection, procedures.MY_COPIES, assignment=id_)[0][0] == 2
+        else:
+            blind = stage == BLIND_PASS
+        return Assignment(id_, stage, mode, language, profile, recording, paths(audio), inputs, blind=blind)
 
     def _call(self, connection: Connection, procedure: procedures.Procedure, **values: Any) -> Sequence[Row]:
         return self.database.call(connection, procedure, self.me.name, **values)

@@ -77,6 +77,8 @@ class Assignment(Struct, frozen=True):
     """What the stage before handed in: nothing, one version, or two to adjudicate."""
     questionnaire: str = ""
     clips: tuple[Clip, ...] = ()
+    blind: bool = False
+    """Whether it is one half of a blind pair."""
 
 
 class Role(StrEnum):

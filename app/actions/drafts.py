@@ -50,6 +50,8 @@ def _check_installed() -> None:
 def _once_chosen(editor: Editor, start: Callable[[], object]) -> None:
     """Nothing is downloaded before the user has seen which model it is, and its size."""
     editor.check_writable()
+    if editor.drafting.blind:
+        raise EditError("This is a blind pass, which is transcribed from the audio alone.")
     _check_installed()
     if not editor.view.recording.duration:
         raise EditError("There is no audio. Choose File ▸ Add audio.")

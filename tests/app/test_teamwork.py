@@ -6,13 +6,14 @@ import pytest
 import soundfile
 from PyQt6.QtWidgets import QFileDialog
 from support.postgres import PASSWORD, Lab, postgres, server_lab  # noqa: F401
+from support.stand_in_engines import stand_in
 
 from turnscribe.app.cli.main import main
 from turnscribe.app.teamwork import teamwork
 from turnscribe.core.edit import Edit
-from turnscribe.core.model import Segment
+from turnscribe.core.model import Segment, replace
 from turnscribe.storage.exchange import read_transcript
-from turnscribe.team import planning, rows
+from turnscribe.team import pipelines, planning, rows, supervising
 from turnscribe.team.values import Recording
 
 CALLS = ("0002f70f7386445b", "0091a706bc604188", "00d676d7058c49bb")
@@ -139,6 +140,29 @@ def test_three_calls_go_through_blind_transcription_to_an_adjudicated_release(
     seconds = sum(max(soundfile.info(f).duration for f in audio if call in f) for call in CALLS)
     assert ann["real_time_rate"] == pytest.approx(1800 / seconds, rel=0.01)
     run(app, "team_dashboard", lambda dialog: (dialog.grab(), dialog.reject()))
+
+
+@pytest.mark.parametrize("blind", [True, False])
+def test_the_halves_of_a_blind_pair_get_no_drafts(person, tmp_path, monkeypatch, blind):
+    lab = Lab(tmp_path)
+    lab.join("ann")
+    planning.add_files(lab.boss, [tone(tmp_path / "talk.wav")], Recording("", (), "English"), False)
+    first, judging = pipelines.double_blind()
+    stages = [replace(first, name="typing"), judging] if blind else [replace(first, name="typing", copies=1)]
+    supervising.add_pipeline(lab.boss, "own", stages)
+    supervising.start(lab.boss, "own", ["talk"])
+    stand_in(monkeypatch, tmp_path, others=False)
+    app = person(lab.address("ann"), "ann")
+    app.window.settings.engines["draft"], app.window.settings.draft_ahead = {}, True
+    run(app, "next_assignment")
+    segment_and_type(app, "")
+    app.qtbot.waitUntil(lambda: not app.editor.drafting.busy)
+    assert app.texts == (["made up words"] if not blind else [""])
+    if blind:
+        for ask in (lambda: app.press("Ctrl+Shift+H"), lambda: app.command("Draft everything")):
+            ask()
+            assert "blind" in app.status and not app.editor.drafting.busy
+        assert app.window.settings.draft_ahead
 
 
 def test_each_pass_opens_in_its_mode_under_the_persons_name(person, tmp_path):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from turnscribe.core.model import replace
 from turnscribe.team import rows
 from turnscribe.team.errors import TeamError
 from turnscribe.team.pipelines import careful, double_blind
@@ -59,6 +60,21 @@ def test_a_blind_pair_goes_to_two_people_and_then_to_a_third(lab):
     do(ben, b"B")
     assert ann.next_assignment() is ben.next_assignment() is None
     assert do(cat, b"AB") == ("adjudication", "Adjudicate", [b"A", b"B"])
+
+
+def test_only_the_halves_of_a_pair_are_blind_whatever_their_name(lab):
+    first, judging = double_blind()
+    begin(lab, [replace(first, name="typing"), judging])
+    for name, blind in (("ann", True), ("ben", True), ("cat", False)):
+        assert (team := lab.join(name)).next_assignment().blind is blind
+        do(team, b"A")
+
+
+def test_a_server_from_the_first_release_still_tells_the_usual_blind_pass(server_lab):
+    begin(server_lab, double_blind())
+    with server_lab.boss.supervising(writing=True) as connection:
+        connection.exec_driver_sql("DROP FUNCTION my_copies")
+    assert server_lab.join("ann").next_assignment().blind
 
 
 def test_work_goes_by_language_and_telephone_first(lab):
