@@ -5,7 +5,6 @@ then the coarser levels, then a checksum, which is written last and so also mark
 """
 
 import io
-import os
 import threading
 import zlib
 from collections import deque
@@ -19,6 +18,7 @@ import numpy as np
 
 from ..core.progress import Progress
 from .cache import entry_path, open_entry
+from .cores import thread_count
 from .files import AudioFile
 
 FINE, MIDDLE, COARSE = 128, 4096, 65536
@@ -148,7 +148,7 @@ def build(pyramids: Sequence[Peaks], progress: Progress) -> None:
         (peaks, first) for peaks in pyramids for first in range(peaks.known, peaks.file.frames, peaks.chunk)
     ]
     chunks.sort(key=lambda chunk: chunk[1] / chunk[0].file.rate)
-    threads = min(4, os.cpu_count() or 1)
+    threads = thread_count(4)
     ahead = 2 * threads
     with ThreadPoolExecutor(threads, "peaks") as pool:
         running = deque(pool.submit(Peaks.measure, *chunk) for chunk in chunks[:ahead])

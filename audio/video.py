@@ -1,7 +1,6 @@
 """The pictures of a video file, on the clock that `media.py` gives to its sound."""
 
 import math
-import os
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from av.error import FFmpegError
 from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
+from .cores import thread_count
 from .errors import NoPicture, VideoError
 from .headers import DEMUXERS, identify
 from .media import open_container
@@ -57,7 +57,7 @@ class Video:
             self._decoder.options = {"max_pixels": str(MAX_SIDE**2)}
             # One core is left for typing and for the sound.
             self._decoder.thread_type = "AUTO"
-            self._decoder.thread_count = min(4, (os.cpu_count() or 1) - 1) or 1
+            self._decoder.thread_count = max(1, thread_count(5) - 1)
             self._origin = self._find_origin(streams)
             self.close = opened.pop_all().close
         self._step = 1 / float(stream.guessed_rate or 25)

@@ -72,6 +72,8 @@ class Result(Struct, kw_only=True):
     """A few sentences for the user: what ran and what it found."""
     data: dict[str, Any] = {}
     """Printed by `--json`."""
+    counts_as: str = ""
+    """Another engine whose work these segments count as, so that each replaces the other's untouched ones."""
 
 
 def is_untouched(segment: Segment) -> bool:
@@ -115,8 +117,7 @@ def joining(transcript: Transcript, result: Result, engine: str, speakers_then: 
     It replaces the engine's own earlier segments that nobody has touched, on the channels that it covers,
     and keeps out of every stretch that a person has made, corrected, deleted or found silent.
     """
-    # Speaker turns count as detected speech, so that each replaces the other's untouched segments.
-    engine = "sad" if engine == "speakers" else engine
+    engine = result.counts_as or engine
     covered = {segment.channel for segment in result.segments} | {curve.channel for curve in result.curves}
     outdated = [
         segment

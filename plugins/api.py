@@ -98,3 +98,5 @@ class Engine(NamedTuple):
     summary: str
     parameters: type[Parameters]
     run: Callable[[Job, Any], Result]
+    command: str = ""
+    """A command of the window that takes the place of its dialog, if its result is not new segments."""

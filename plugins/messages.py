@@ -20,6 +20,7 @@ class Description(msgspec.Struct, tag=True):
     summary: str
     parameters: dict[str, dict[str, Any]]
     """The JSON schema of each parameter, by name."""
+    command: str = ""
 
 
 class Request(msgspec.Struct, tag=True):

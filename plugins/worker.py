@@ -42,7 +42,7 @@ def describe(engine: Engine) -> Description:
         )
         if not simple or "default" not in field:
             raise TypeError(f"the parameter {name} must be a bool, number, string or Literal, with a default")
-    return Description(engine.title, engine.summary, fields)
+    return Description(engine.title, engine.summary, fields, engine.command)
 
 
 def run(engine: Engine, request: Request, replies: IO[bytes]) -> Result:

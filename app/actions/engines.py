@@ -18,13 +18,15 @@ from ...widgets.dialogs.plots import show_plots
 from ...widgets.labels import channel_name
 from ..cli.main import COMMANDS as SUBCOMMANDS
 from ..commands import Menu
-from ..drafting import ENGINE
 from ..editor import Editor
 from ..engines import EngineProcess, engine_names
+from ..jobs import Job
 from ..listening import Answer, Task
 
 menu = Menu("Detect")
 CONTEXT = SECOND // 2
+Chosen = Callable[[dict[str, Any], str], object]
+"""Gets the parameters that were chosen, and the engine's title."""
 
 
 def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: str) -> None:
@@ -35,9 +37,15 @@ def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: s
     items, speakers, channels = transcript.items(), transcript.ordered_speakers(), dict(transcript.channels)
     profile = editor.conventions.profile
 
+    job: Job | None = None
+
+    def say(text: str) -> None:
+        if job:
+            job.title = text or title
+
     def work(progress: Progress) -> Result:
         with EngineProcess(name, background=True) as engine:
-            result = engine.run(items, profile, parameters, progress)
+            result = engine.run(items, profile, parameters, progress, say)
         result.curves = [curve for curve in result.curves if curve.channel in channels and curve.step > 0]
         for curve in result.curves:
             keep_curve(channels[curve.channel], curve)
@@ -78,47 +86,52 @@ def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: s
 
     window.banners.clear("engine")
     window.banners.clear("empty")
-    window.jobs.start(title, work, done, owner=editor)
+    job = window.jobs.start(title, work, done, owner=editor)
 
 
 def ask_and_start(editor: Editor, name: str) -> None:
-    if name == ENGINE:  # It gives text to the segments that are there, and makes none.
-        editor.window.run("draft_everything")
-    else:
-        ask_for_parameters(editor, name, partial(start_engine, editor, name))
+    def described(description: Description) -> None:
+        if description.command in editor.window.menus.commands:
+            editor.window.run(description.command)
+        else:
+            _ask(editor, name, description, partial(start_engine, editor, name))
+
+    _describe(editor, name, described)
 
 
 def ask_for_parameters(
-    editor: Editor,
-    name: str,
-    then: Callable[[dict[str, Any], str], object],
-    amend: Callable[[Description], object] | None = None,
+    editor: Editor, name: str, then: Chosen, amend: Callable[[Description], object] | None = None
 ) -> None:
-    """`then` gets what was chosen, and the engine's title. `amend` may change what is shown."""
+    """`amend` may change what is shown."""
 
-    def describe(progress: Progress) -> Description:
+    def described(description: Description) -> None:
+        if amend:
+            amend(description)
+        _ask(editor, name, description, then)
+
+    _describe(editor, name, described)
+
+
+def _describe(editor: Editor, name: str, then: Callable[[Description], object]) -> None:
+    def work(progress: Progress) -> Description:
         with EngineProcess(name) as engine:
             return engine.describe(progress)
 
-    def ask(description: Description) -> None:
-        if amend:
-            amend(description)
-        names = {channel.id: channel_name(channel) for channel in editor.transcript.ordered_channels()}
-        last = editor.settings.engines.get(name, {})
-        chosen = ask_parameters(
-            editor.window, description.title, description.summary, description.parameters, last, names
-        )
-        if chosen is not None:
-            # Channels and files belong to this recording, and would be wrong for the next.
-            fields = description.parameters
-            editor.settings.engines[name] = {
-                key: v for key, v in chosen.items() if fields[key].get("format") in (None, "folder")
-            }
-            editor.settings.save()
-            then(chosen, description.title)
-
     editor.check_writable()
-    editor.window.jobs.start(f"Starting {name}", describe, ask, owner=editor)
+    editor.window.jobs.start(f"Starting {name}", work, then, owner=editor)
+
+
+def _ask(editor: Editor, name: str, description: Description, then: Chosen) -> None:
+    names = {channel.id: channel_name(channel) for channel in editor.transcript.ordered_channels()}
+    fields, last = description.parameters, editor.settings.engines.get(name, {})
+    chosen = ask_parameters(editor.window, description.title, description.summary, fields, last, names)
+    if chosen is not None:
+        # Channels and files belong to this recording, and would be wrong for the next.
+        editor.settings.engines[name] = {
+            key: v for key, v in chosen.items() if fields[key].get("format") in (None, "folder")
+        }
+        editor.settings.save()
+        then(chosen, description.title)
 
 
 @menu.command("Find the speech", "Ctrl+Shift+D")

@@ -57,4 +57,10 @@ def run(job: Job, settings: Settings) -> Result:
     )
 
 
-ENGINE = Engine("Drafts", "Has Whisper draft each segment's text, on this computer.", Settings, run)
+ENGINE = Engine(
+    "Drafts",
+    "Has Whisper draft each segment's text, on this computer.",
+    Settings,
+    run,
+    command="draft_everything",
+)

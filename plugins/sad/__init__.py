@@ -83,7 +83,7 @@ def _model(job: Job, parameters: Parameters) -> tuple[neural.Model | None, str]:
     if parameters.detector == "model-free":
         return None, f"The {model_free.NAME} ran, as asked."
     try:
-        model = neural.load(job.models, parameters.model_folder, job.progress)
+        model = neural.load(job.models, parameters.model_folder, job.progress, job.say)
     except neural.ModelUnavailable:
         if parameters.detector == "neural":
             raise

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from ..api import ModelUnavailable as ModelUnavailable
@@ -22,13 +23,16 @@ def in_folder(folder: str) -> Path:
     raise TurnscribeError(f"{place} holds no complete copy of {FILE} from {REPOSITORY}.")
 
 
-def downloaded(models: Path, progress: Progress) -> Path:
+def downloaded(models: Path, progress: Progress, say: Callable[[str], object] = lambda text: None) -> Path:
     """Uses the network only when `models` has no sound copy."""
     path = models / KEPT_AS
     if _is_sound(path):
         return path
     with hub.scratch(models) as scratch:
-        hub.download(REPOSITORY, [[FILE]], scratch, progress)
+        try:
+            hub.download(REPOSITORY, [[FILE]], scratch, progress, say)
+        finally:
+            say("")
         if not _is_sound(scratch / FILE):
             raise ModelUnavailable("The speech model could not be downloaded: it has the wrong checksum.")
         (scratch / FILE).replace(path)

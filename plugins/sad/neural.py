@@ -1,6 +1,6 @@
 """Speech probability from pyannote's segmentation-3.0 model (MIT licence), run by onnxruntime."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,13 +24,18 @@ _DOUBT = 35
 """A window gets a second hearing if the model rejects this many 20 ms steps of clear vowels in it."""
 
 
-def load(models: Path, folder: str = "", progress: Progress = lambda share: None) -> Model:
+def load(
+    models: Path,
+    folder: str = "",
+    progress: Progress = lambda share: None,
+    say: Callable[[str], object] = lambda text: None,
+) -> Model:
     """The model in the user's `folder`, or else in `models`, to where it is downloaded the first time.
 
     Raises `ModelUnavailable` if the download fails, and a plain `TurnscribeError` for a wrong folder.
     """
     try:
-        original = in_folder(folder) if folder.strip() else downloaded(models, progress)
+        original = in_folder(folder) if folder.strip() else downloaded(models, progress, say)
         onnx_session.runtime()  # Before the quantiser imports it.
         path = quickened(original, models)
     except OSError as error:

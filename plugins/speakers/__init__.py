@@ -50,7 +50,7 @@ def run(job: Job, parameters: Parameters) -> Result:
     voices = voices._replace(alike=parameters.alike or voices.alike)
     if parameters.task == "verify":
         return verifying.verify(job, voices)
-    model = neural.load(job.models, parameters.model_folder, job.progress)
+    model = neural.load(job.models, parameters.model_folder, job.progress, job.say)
     if parameters.task == "find":
         return turns.find(job, voices, model, parameters.channel, parameters.count)
     if not parameters.folder:

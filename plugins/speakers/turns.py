@@ -52,6 +52,7 @@ def find(job: Job, encoder: Encoder, model: neural.Model, channel: int, count: i
         unused_speakers=_numbered(job.transcript, channel) if segments else [],
         report=_report(len(names), count, len(segments)),
         data={"speakers": names, "model": encoder.name},
+        counts_as="sad",
     )
 
 

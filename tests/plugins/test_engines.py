@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import textwrap
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ from support.driver import said, write_meeting
 from turnscribe.app import api, engines
 from turnscribe.app.cli.main import main
 from turnscribe.core.model import Kind
+from turnscribe.plugins import hub, sad
+from turnscribe.plugins.api import Job
+from turnscribe.storage.session import load_session
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example-plugin"
 
@@ -103,6 +107,38 @@ def test_a_bad_engine_gives_one_line(plugin, tmp_path, capsys, monkeypatch, body
     assert main(["run", "trial", str(path), "-o", str(tmp_path / "out.tdf")]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line and not (tmp_path / "out.tdf").exists()
+
+
+def test_a_result_can_count_as_another_engines(plugin, tmp_path):
+    plugin("return api.Result(segments=[api.Segment(0, api.SECOND, 'A')], counts_as='sad')")
+    path, out = write_meeting(tmp_path, [said(0, 2, origin="sad")], seconds=2), tmp_path / "out.scribe"
+    assert main(["run", "trial", str(path), "-o", str(out)]) == 0
+    assert [segment.end for segment in api.read(out).segments] == [api.SECOND]
+
+
+def test_an_engine_can_name_a_command_in_place_of_its_dialog(plugin, meeting):
+    plugin("pass", "import functools\napi.Engine = functools.partial(api.Engine, command='mode_review')")
+    app = meeting()
+    app.command("Run an engine", app.typing("trial"))
+    app.settle()
+    assert app.editor.mode == "Review"
+
+
+def test_the_speech_models_download_is_announced(tmp_path, monkeypatch, capsys):
+    def download(repository, layouts, folder, progress, say=lambda text: None):
+        say("Downloading it")
+        raise hub.ModelUnavailable("It is not to be had.")
+
+    def run(engine, items, profile, parameters, progress, say=None):
+        job = Job(api.Transcript.of(items), recording, profile, tmp_path, progress, say)
+        return sad.ENGINE.run(job, sad.ENGINE.parameters())
+
+    monkeypatch.setattr(hub, "download", download)
+    monkeypatch.setattr(engines.EngineProcess, "run", run)
+    write_meeting(tmp_path, seconds=1)
+    with closing(recording := load_session([tmp_path / "mic1.wav"])[1]):
+        assert main(["sad", str(tmp_path / "mic1.wav"), "-o", str(tmp_path / "a.rttm")]) == 0
+    assert "Downloading it" in capsys.readouterr().err
 
 
 WAITING = """

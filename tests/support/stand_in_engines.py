@@ -64,7 +64,8 @@ def stand_in(monkeypatch, folder, others):
 
     def describe(engine, progress=None):
         if engine.name in SIMULATED:
-            return Description(engine.name, "", {"model": {"type": "string", "default": ""}})
+            command = "draft_everything" if engine.name == "draft" else ""
+            return Description(engine.name, "", {"model": {"type": "string", "default": ""}}, command)
         return worker.describe(load(engine.name))
 
     def run(engine, items, profile, parameters, progress, say=None):
