@@ -7,6 +7,9 @@ from pathlib import Path
 
 from ..core.model import Channel
 
+# Numbers and longer endings may be what tells one session from the next.
+_SIDES = re.compile(r"(.+)\.[^\W\d][^.]*"), re.compile(r"(.+)[_-][^\W\d]")
+
 
 def short_names(channels: Iterable[Channel]) -> dict[int, str]:
     """For linked channels, by id: `mic1`, `agent`, or `call 2` for the second track of a file."""
@@ -15,6 +18,16 @@ def short_names(channels: Iterable[Channel]) -> dict[int, str]:
     names = dict(zip(files, _file_names([Path(file) for file in files]), strict=True))
     several = {channel.path for channel in channels if channel.track}
     return {c.id: f"{names[c.path]} {c.track + 1}" if c.path in several else names[c.path] for c in channels}
+
+
+def session_name(recordings: Iterable[str]) -> str:
+    """`call` for `call.agent` and `call.caller`, or for `call_A` and `call_B`. Otherwise the first."""
+    names = list(dict.fromkeys(recordings))
+    for side in _SIDES if len(names) > 1 else ():
+        shared = {match and match[1] for match in map(side.fullmatch, names)}
+        if len(shared) == 1 and (name := shared.pop()):
+            return name
+    return names[0]
 
 
 def distinct(name: str, taken: set[str], pattern: str = "{} ({})") -> str:

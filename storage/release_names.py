@@ -42,9 +42,9 @@ class Naming:
         if table:
             self._read(table)
 
-    def values(self, facts: Mapping[str, str]) -> dict[str, str]:
-        """For each placeholder, given a channel's `BUILT_IN` facts."""
-        row = self._rows.get(tuple(facts[key].casefold() for key in self._keys), {})
+    def values(self, facts: Mapping[str, str], stem: str) -> dict[str, str]:
+        """For each placeholder, given a channel's `BUILT_IN` facts. A row may name its file's `stem`."""
+        row = self._row({**facts, "transcript": stem}) or self._row(facts)
         known = {**facts, **self._values, **{key: cell for key, cell in row.items() if cell}}
         for name in self.placeholders:
             if not known.get(column_name(name)):
@@ -59,6 +59,9 @@ class Naming:
         if not name or len(name.encode()) > LONGEST or _DEVICES.match(name):
             raise ReleaseError(f"The template gives {quoted(name)}, which cannot be a file's name.")
         return name
+
+    def _row(self, facts: Mapping[str, str]) -> dict[str, str]:
+        return self._rows.get(tuple(facts[key].casefold() for key in self._keys), {})
 
     def _read(self, path: Path) -> None:
         source = source_at(path)

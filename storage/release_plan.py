@@ -19,6 +19,7 @@ from ..formats import registry
 from ..formats.base import Feature
 from ..formats.losses import caveat
 from ..formats.shared.channels import file_name
+from .channel_names import session_name
 from .finding import Finder
 from .folder_edits import Folder
 from .inputs import Inputs
@@ -27,6 +28,7 @@ from .origin import checked_path
 from .outgoing import reported, silence_sentences
 from .overheard import redacted_audio
 from .profiles import profile_of
+from .recordings import recordings_of
 from .release_names import Naming, ReleaseError
 from .session import open_recording
 from .splitting import sessions
@@ -103,13 +105,17 @@ class Plan:
             said = redaction.sentences + silence_sentences(redaction.silenced)
             self.sentences += [f"{path.name}: {sentence}" for sentence in said]
             title = f"transcript{self._count}" if redaction.secrets.within(path.stem) else path.stem
+            # A document is named after its first file, which would misname the other sides.
+            sides = recordings_of(session)
+            titles = session_name([title, *sides]) if title in sides else title, title
             for id, duration in durations.items():
-                self._add_channel(title, next(numbers), session.channels[id], duration, redaction)
+                self._add_channel(titles, next(numbers), session.channels[id], duration, redaction)
 
     def _add_channel(
-        self, title: str, number: int, channel: Channel, duration: Time, redaction: Redaction
+        self, titles: tuple[str, str], number: int, channel: Channel, duration: Time, redaction: Redaction
     ) -> None:
-        transcript = redaction.transcript
+        """`titles` are the transcript's name in the release, and that of its file."""
+        transcript, (title, stem) = redaction.transcript, titles
         segments = [segment for segment in transcript.segments if segment.channel == channel.id]
         spoken: Counter[str] = Counter()
         for segment in segments:
@@ -123,7 +129,7 @@ class Plan:
             "microphone": file_name(public.name),
             "speaker": max(spoken, key=spoken.__getitem__, default=""),
         }
-        values, owner = self._naming.values(facts), f"channel {number} of {title}"
+        values, owner = self._naming.values(facts, stem), f"channel {number} of {title}"
         for key, value in values.items():
             if value not in facts.values() and redaction.secrets.within(value):
                 raise ReleaseError(f"The value of <{key}> for {owner} repeats a redacted word.")

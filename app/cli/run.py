@@ -12,6 +12,7 @@ from ...core.proposal import aligning, joining
 from ...core.speakers import one_per_channel
 from ...core.transcript import Transcript
 from ...storage import profiles
+from ...storage.channel_names import session_name
 from ..engines import EngineProcess, engine_names
 from .files import meter, say
 from .main import Parser
@@ -94,7 +95,6 @@ def run_engine(name: str, words: list[str], prog: str) -> int:
 def _as_one_recording(transcript: Transcript) -> Transcript:
     """Bare audio files are the channels of one recording, in the order given, each with a speaker."""
     channels = transcript.ordered_channels()
-    joined = [
-        replace(channel, recording=channels[0].recording, index=n) for n, channel in enumerate(channels)
-    ]
+    name = session_name(channel.recording for channel in channels)
+    joined = [replace(channel, recording=name, index=n) for n, channel in enumerate(channels)]
     return Transcript(speakers=one_per_channel(transcript), channels=joined)
