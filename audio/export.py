@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import shutil
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +20,7 @@ from . import mixer
 from .errors import AudioError
 from .files import NARROW
 from .recording import Recording, Source
+from .scratch import draft_path
 
 FORMATS = {".wav": "WAV", ".flac": "FLAC", ".sph": "NIST"}
 MAX_WAV_BYTES = 2**31 - 2**16
@@ -222,7 +222,7 @@ def _quantised(block: np.ndarray, subtype: str) -> np.ndarray:
 @contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{secrets.token_hex(8)}.exporting")
+    draft = draft_path(target.parent)
     try:
         draft.touch(exist_ok=False)
         if target.exists():

@@ -8,6 +8,8 @@ from turnscribe.storage.atomic import write_atomically
 
 FILE = "write_atomically(folder / 'a.stm', b'new')"
 FOLDER = "write_folder(folder / 'data', {'text': b'new'})"
+AUDIO = """from turnscribe.audio.export import _replacing
+with _replacing(folder / "a.wav"): pass"""
 SCRIPT = """
 import os, pathlib, sys
 from turnscribe.storage.atomic import write_atomically
@@ -25,7 +27,7 @@ def begin(writing, folder):
     return process
 
 
-@pytest.mark.parametrize("writing", [FILE, FOLDER])
+@pytest.mark.parametrize("writing", [FILE, FOLDER, AUDIO])
 def test_the_next_write_clears_what_a_kill_left(tmp_path, writing):
     with begin(writing, tmp_path) as process:
         process.kill()
