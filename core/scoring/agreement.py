@@ -15,6 +15,7 @@ from ..model import Kind
 from ..profile import Profile
 from ..time import SECOND, Time, to_seconds
 from ..transcript import Transcript
+from .garbage import uncollected
 from .pairing import Pair, pairs
 from .regions import hull, spans_of, table_extents, voices
 from .stretches import Moment, length, matched_speakers, moments
@@ -88,6 +89,7 @@ class Agreement(Struct, frozen=True):
         return 200 * len(self.deviations) / self.boundaries if self.boundaries else None
 
 
+@uncollected()
 def agreement(
     one: Transcript, other: Transcript, profile: Profile | None = None, characters: bool = False
 ) -> Agreement:

@@ -4,18 +4,19 @@ Row i, column j of the table is the least cost of reaching the reference's word 
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import isqrt
 from typing import Any
 
-from .costs import SCLITE, Costs, Matches
-from .counts import Step
+from .costs import EDIT_DISTANCE, SCLITE, Costs, Matches
+from .counts import Move, Step
 from .network import NOTHING, Network, ScoringError, is_optional
 
 LONGEST = 100_000
 """Words or characters on either side of one alignment."""
 _WORTH_NUMPY = 400_000
 """Cells that take about as long as importing NumPy."""
+_WORTH_BITS = 1000
 _KEPT_CELLS = 4_000_000
 
 Row = Sequence[float]
@@ -30,7 +31,7 @@ def align(reference: Network, hypothesis: Network, costs: Costs = SCLITE) -> lis
     if ours == theirs and not (reference.branches or hypothesis.branches or NOTHING in ours):
         return [(at, at, ("C", word, word)) for at, word in enumerate(ours) if at]
     placed: list[Placed] = []
-    for i, j, move, same in _Table(reference, hypothesis, costs).way_back():
+    for i, j, move, same in _way_back(reference, hypothesis, costs):
         our, their = ours[i] if move != "I" else "", theirs[j] if move != "D" else ""
         if move == "S":
             if our != NOTHING:
@@ -38,6 +39,16 @@ def align(reference: Network, hypothesis: Network, costs: Costs = SCLITE) -> lis
         elif our + their != NOTHING:
             placed.append((i, j, ("C" if is_optional(our + their) else move, our, their)))
     return placed[::-1]
+
+
+def _way_back(reference: Network, hypothesis: Network, costs: Costs) -> Iterable[Move]:
+    cells = len(reference.words) * len(hypothesis.words)
+    if costs == EDIT_DISTANCE and cells >= (_WORTH_NUMPY if reference.branches else _WORTH_BITS):
+        from .bit_search import way_back
+
+        if way := way_back(reference, hypothesis):
+            return way
+    return _Table(reference, hypothesis, costs).way_back()
 
 
 class _ShortRows:
@@ -118,8 +129,7 @@ class _Table:
             above = [rows[at] for at in reference.before[i]]
             rows[i] = self._maker.next(above, self._deletions[i], self._matches[reference.words[i]])
 
-    def way_back(self) -> Iterator[tuple[int, int, str, bool]]:
-        """From the end: the two words, the move that reached them, and whether they match."""
+    def way_back(self) -> Iterator[Move]:
         reference, hypothesis = self._reference, self._hypothesis
         _, i, j = self._cheapest(reference.ends, hypothesis.ends)
         while i or j:

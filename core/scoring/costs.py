@@ -17,9 +17,8 @@ class Costs(NamedTuple):
     """Whether a fragment matches the whole word even when it is not optional."""
 
     def gaps(self, words: list[str]) -> list[float]:
-        return [
-            self.nothing if w == NOTHING else self.optional if is_optional(w) else self.gap for w in words
-        ]
+        _, gap, optional, nothing, *_ = self
+        return [nothing if w == NOTHING else optional if "(" in w and is_optional(w) else gap for w in words]
 
 
 # The fraction is 0.001 in single precision, in which sclite adds. Its rounding breaks some ties.

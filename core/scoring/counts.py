@@ -1,6 +1,7 @@
 """What word scoring finds. Scores of several files are pooled with `+`."""
 
 from collections import Counter
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -35,13 +36,17 @@ class Counts(Struct, frozen=True):
 Step = tuple[str, str, str]
 """C, S, D or I; the reference's word; the hypothesis's. A missing word is empty."""
 
+Move = tuple[int, int, str, bool]
+"""The numbers of two words; whether S, I or D reached them; and whether they match."""
+
 
 def counted(steps: list[Step]) -> Counts:
-    return Counts(*map([step[0] for step in steps].count, "CSDI"))
+    count = [step[0] for step in steps].count
+    return Counts(count("C"), count("S"), count("D"), count("I"))
 
 
 def summed(counts: list[Counts]) -> Counts:
-    return Counts(*map(sum, zip(*(each.four for each in counts), strict=True)))
+    return Counts(*(sum(map(attrgetter(name), counts)) for name in Counts.__struct_fields__))
 
 
 class SegmentScore(NamedTuple):

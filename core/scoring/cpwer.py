@@ -1,24 +1,19 @@
 """Speaker-attributed word error rate (cpWER): all of a speaker's words against all of their match's."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import product
 from operator import attrgetter
 
-from rapidfuzz.distance import Levenshtein
-
-from ..assignment import best_pairs
 from ..model import Kind, Segment, replace
 from ..transcript import Transcript
-from .alignment import Placed, align
+from .alignment import align
 from .costs import EDIT_DISTANCE
 from .counts import SegmentScore, Step, WordScore
 from .network import Network
 from .pairing import Pair, pairs
+from .voice_match import best_match
 from .wer import DEFAULTS, naming, segment_scores, wordings
 from .wording import Wording, WordOptions
 
-Aligner = Callable[[Network, Network], list[Placed]]
 _SILENCE = Network([])
 
 
@@ -41,7 +36,7 @@ def _recording(pair: Pair, reference: Wording, hypothesis: Wording) -> list[Segm
     their_words = [_network(pair.recording, voice, hypothesis) for voice in theirs]
     with naming(pair.recording, (pair.reference or pair.hypothesis)[0]):
         aligned = lru_cache(2 * len(ours))(partial(align, costs=EDIT_DISTANCE))
-        matched = _matched(our_words, their_words, aligned)
+        matched = best_match(our_words, their_words, aligned)
         scores = []
         for at, (voice, network) in enumerate(zip(ours, our_words, strict=True)):
             steps: list[list[Step]] = [[] for _ in voice]
@@ -79,33 +74,3 @@ def _outside(segment: Segment, ignored: list[Segment], wording: Wording) -> Segm
         return replace(segment, text="") if 2 * inside > segment.end - segment.start else segment
     kept = [w.text for w in wording.said(segment) if not any(s.start <= w.middle * 1e6 < s.end for s in near)]
     return replace(segment, text=" ".join(kept))
-
-
-def _matched(ours: list[Network], theirs: list[Network], aligned: Aligner) -> dict[int, int]:
-    """The pairing that saves the most errors, against leaving everybody unmatched.
-
-    Aligning every pair is slow, so each starts with a quick figure that can only flatter it. Once all the
-    chosen pairs have their true figures, no other choice can be better.
-    """
-    if len(ours) == len(theirs) == 1:
-        return {0: 0}
-    alone = {network: _errors(align(network, _SILENCE, EDIT_DISTANCE)) for network in ours + theirs}
-    certain = {network: network.certain() for network in ours + theirs}
-    savings: dict[tuple[int, int], int] = {}
-    flattered = set()
-    for (i, our), (j, their) in product(enumerate(ours), enumerate(theirs)):
-        # Each word that a reading may have or lack can put right one error at most.
-        leeway = sum(len(network.words) - 1 - len(certain[network]) for network in (our, their))
-        fewest = max(0, Levenshtein.distance(certain[our], certain[their]) - leeway)
-        savings[i, j] = alone[our] + alone[their] - fewest
-        if leeway:
-            flattered.add((i, j))
-    while unsure := flattered & set((matched := best_pairs(savings)).items()):
-        flattered -= unsure
-        for i, j in unsure:
-            savings[i, j] = alone[ours[i]] + alone[theirs[j]] - _errors(aligned(ours[i], theirs[j]))
-    return matched
-
-
-def _errors(alignment: list[Placed]) -> int:
-    return sum(step[0] != "C" for _, _, step in alignment)

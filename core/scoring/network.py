@@ -42,8 +42,23 @@ class Network:
 
     def certain(self) -> list[str]:
         """The words that every reading has."""
-        words = (word for at, word in enumerate(self.words) if at and at not in self._in_braces)
-        return [word for word in words if word != NOTHING and not is_optional(word)]
+        return _needed(word for at, word in enumerate(self.words) if at and at not in self._in_braces)
+
+    def fewest(self) -> int:
+        """The words of the shortest reading."""
+        counts = [0]
+        for word, before in zip(self.words[1:], self.before[1:], strict=True):
+            count = counts[before[0]] if len(before) == 1 else min(counts[at] for at in before)
+            counts.append(count + (word != NOTHING and not is_optional(word)))
+        return min(counts[at] for at in self.ends)
+
+    def reading(self) -> list[str]:
+        """Any one, without its optional words."""
+        words, at = [], self.ends[0]
+        while at:
+            words.append(self.words[at])
+            at = self.before[at][0]
+        return _needed(reversed(words))
 
     def _add_alternatives(self, tokens: list[str]) -> None:
         self.branches = True
@@ -74,6 +89,10 @@ class Network:
 
 def is_optional(word: str) -> bool:
     return word[:1] == "(" and word[-1] == ")"
+
+
+def _needed(words: Iterable[str]) -> list[str]:
+    return [word for word in words if word != NOTHING and not ("(" in word and is_optional(word))]
 
 
 def bare(word: str) -> str:

@@ -10,6 +10,7 @@ from .alignment import align
 from .counts import SegmentScore, Step, WordScore, counted
 from .network import Network, ScoringError
 from .pairing import pairs
+from .plain import plain_steps
 from .sharing import Share, shares
 from .wording import Wording
 from .wording import WordOptions as WordOptions
@@ -24,8 +25,7 @@ def score_words(reference: Transcript, hypothesis: Transcript, options: WordOpti
         ours, theirs = our_wording.segments(pair.reference), their_wording.segments(pair.hypothesis)
         ours = ours or [Segment(s.start, s.end, s.speaker, channel=pair.channel) for s in theirs]
         for share in shares(ours, theirs, our_wording, their_wording) if ours else ():
-            with naming(pair.recording, share.segments[0]):
-                steps = _aligned(share, our_wording, their_wording)
+            steps = _aligned(pair.recording, share, our_wording, their_wording)
             scores += segment_scores(pair.recording, share.segments, steps)
     return WordScore.of(scores)
 
@@ -51,14 +51,21 @@ def naming(recording: str, segment: Segment) -> Iterator[None]:
         raise ScoringError(f"{recording} at {clock(segment.start)}: {error}".lstrip()) from None
 
 
-def _aligned(share: Share, reference: Wording, hypothesis: Wording) -> list[list[Step]]:
+def _aligned(recording: str, share: Share, reference: Wording, hypothesis: Wording) -> list[list[Step]]:
     """Each segment's steps."""
-    steps: list[list[Step]] = [[] for _ in share.segments]
     ignored = [segment.kind == Kind.UNSCORED for segment in share.segments]
     if all(ignored):
-        return steps
-    ours = Network([] if s.kind == Kind.UNSCORED else reference.tokens(s.text) for s in share.segments)
-    theirs = Network([hypothesis.tokens(share.text)])
+        return [[] for _ in ignored]
+    ours = [[] if s.kind == Kind.UNSCORED else reference.tokens(s.text) for s in share.segments]
+    theirs = hypothesis.tokens(share.text)
+    if len(ours) == 1 and (steps := plain_steps(ours[0], theirs)) is not None:
+        return [steps]
+    with naming(recording, share.segments[0]):
+        return _shared_out(Network(ours), Network([theirs]), ignored)
+
+
+def _shared_out(ours: Network, theirs: Network, ignored: list[bool]) -> list[list[Step]]:
+    steps: list[list[Step]] = [[] for _ in ignored]
     for at, _, step in align(ours, theirs):
         owner = ours.owners[at]
         if not step[1]:

@@ -1,7 +1,7 @@
 """From a transcript's segments to the words that are compared."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..model import Kind, Segment, Word, replace
@@ -12,6 +12,7 @@ from ..scoring_text import as_hypothesis, as_reference
 from ..text import timed_words
 from ..time import MILLISECOND, Time
 from ..transcript import Transcript
+from .chunks import Chunks
 from .glm import Glm
 from .network import NOTHING, in_characters, split
 
@@ -65,8 +66,18 @@ class Wording:
             return replace(segment, kind=Kind.UNSCORED)
         if self._nist and PLACEHOLDER not in segment.text and not is_timed_span(segment):
             return segment
-        rewrite = as_hypothesis if self._hypothesis else as_reference
-        return rewrite(self._options.profile or _NO_TAGS, segment)
+        profile, rewrite = (
+            self._options.profile or _NO_TAGS,
+            as_hypothesis if self._hypothesis else as_reference,
+        )
+        only_text = segment.kind == Kind.SPEECH and not (
+            segment.words or segment.labels or is_timed_span(segment)
+        )
+        parts = _rewritten(profile, rewrite).of(segment.text) if only_text else None
+        if parts and all(parts):
+            text = " ".join(parts)
+            return segment if text == segment.text else replace(segment, text=text)
+        return rewrite(profile, segment)
 
     def tokens(self, text: str) -> list[str]:
         """A CTM hypothesis has been through the GLM already, in `said`."""
@@ -113,6 +124,17 @@ class Wording:
                 yield Word(text, start, start + _to_milliseconds(length))
         if readings[1:]:
             yield replace(word, text="}")
+
+
+@lru_cache(16)
+def _rewritten(profile: Profile, rewrite: Callable[[Profile, Segment], Segment]) -> Chunks[str]:
+    """A chunk that has no word to score gives nothing, since it can bear on the whole segment."""
+
+    def read(chunk: str) -> str:
+        segment = rewrite(profile, Segment(0, 1, text=chunk))
+        return segment.text if segment.kind == Kind.SPEECH else ""
+
+    return Chunks(profile, read, str)
 
 
 def _is_nist(transcript: Transcript) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ...core.errors import TurnscribeError
 from ...core.progress import Progress, no_progress
+from ...core.scoring.garbage import uncollected
 from ...core.scoring.pairing import pairs
 from ...core.scoring.report import Report, Unit, without_secrets
 from ...core.scoring.report_units import joined, units_of
@@ -53,6 +54,7 @@ class Request(NamedTuple):
     duration: Time | None = None
 
 
+@uncollected()
 def score(request: Request, progress: Progress = no_progress) -> Report:
     reading, metric, sides = Reading(request.profile), request.metric, (request.reference, request.hypothesis)
     ours = reading.files(request.reference, "reference", lambda share: progress(share / 4))
