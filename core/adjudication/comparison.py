@@ -7,6 +7,7 @@ from ..intervals import Span
 from ..markup import tokenize
 from ..model import Segment, replace
 from ..profile import Meaning, Profile
+from ..scoring.garbage import uncollected
 from ..transcript import time_order
 from .differences import Difference, Reading, Sort
 from .lineup import Base, Lineup, is_timed, speech_of
@@ -16,6 +17,7 @@ from .units import Unit, joined
 
 
 class Comparison:
+    @uncollected()
     def __init__(self, versions: Sequence[Version], profile: Profile, setup: Setup) -> None:
         self.versions, self.profile, self.setup = versions, profile, setup
         speech = [sorted(speech_of(version.segments), key=time_order) for version in versions]
@@ -47,13 +49,15 @@ class Comparison:
 
     def said(self, version: int, segment: Segment, first: int, last: int) -> list[Unit]:
         """A version's units at some positions of a base segment, counted as in `Difference`."""
-        lineup, units = self.lineups[version], []
+        inserted, matched = self.lineups[version].inserted, self.lineups[version].matched.get(segment.id, ())
+        units = []
         for position in range(first, last):
-            place = segment.id, position // 2
+            index = position // 2
             if position % 2 == 0:
-                units += lineup.inserted.get(place, ())
-            elif place in lineup.matched:
-                units.append(lineup.matched[place])
+                if inserted:
+                    units += inserted.get((segment.id, index), ())
+            elif index < len(matched) and (unit := matched[index]):
+                units.append(unit)
         return units
 
     def needs_a_person(self, difference: Difference) -> bool:
@@ -112,9 +116,9 @@ class Comparison:
 
         def sort_at(position: int) -> Sort | None:
             said = [self.said(n, segment, position, position + 1) for n in worded]
-            if len({tuple(unit.word for unit in units) for units in said}) > 1:
+            if len({tuple([unit.word for unit in units]) for units in said}) > 1:
                 return Sort.WORDS
-            return Sort.MARKUP if len({tuple(unit.look for unit in units) for units in said}) > 1 else None
+            return Sort.MARKUP if len({tuple([unit.look for unit in units]) for units in said}) > 1 else None
 
         sorts = [sort_at(position) for position in range(end)]
         for between in range(2, end - 1, 2):
@@ -143,19 +147,21 @@ class Comparison:
             yield Difference(sort, self._span(segment, first, last), segment, first, last, tuple(readings))
 
     def _speakers(self, segment: Segment, end: int, covering: list[list[Segment]]) -> Iterator[Difference]:
-        if not segment.speaker:
+        units = self.base.units[segment.id]
+        theirs = (
+            unit for lineup in self.lineups if lineup.has_speakers for unit in lineup.matched[segment.id]
+        )
+        if not segment.speaker or (units and all(u and u.segment.speaker == segment.speaker for u in theirs)):
             return
 
         def speaker(lineup: Lineup, near: list[Segment], index: int | None) -> str | None:
             if not lineup.has_speakers:
                 return None
-            if index is not None and (unit := lineup.matched.get((segment.id, index))):
+            if index is not None and (unit := lineup.matched[segment.id][index]):
                 return unit.segment.speaker or None
             span = segment.span if index is None else (units[index].time, units[index].time + 1)
             best = max(near, key=lambda ours: min(ours.end, span[1]) - max(ours.start, span[0]), default=None)
             return best.speaker or None if best else segment.speaker
-
-        units = self.base.units[segment.id]
 
         def speakers_at(index: int) -> tuple[str | None, ...]:
             pairs = zip(self.lineups, covering, strict=True)

@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import attrgetter
 
 from rapidfuzz.distance import Levenshtein
 
@@ -42,6 +44,11 @@ def _changes(one: list[str], other: list[str]) -> list[tuple[str, int, int, int,
     return Levenshtein.opcodes(one, other, score_hint=64).as_list()
 
 
+def _with(segment: Segment, speaker: str, channel: int) -> Segment:
+    same = segment.speaker == speaker and segment.channel == channel
+    return segment if same else replace(segment, speaker=speaker, channel=channel)
+
+
 class Base:
     """The version whose segments the result starts from."""
 
@@ -50,7 +57,7 @@ class Base:
         self.segments = self.transcript.segments
         self.units = {segment.id: units_of(profile, segment) for segment in self.segments}
         self.channels = {segment.channel for segment in segments}
-        self.words = {key: {unit.word for unit in units} for key, units in self.units.items()}
+        self.words = {key: [unit.word for unit in units] for key, units in self.units.items()}
         self.streams: dict[Hashable, list[Segment]] = {}
         for segment in self.segments:
             self.streams.setdefault(self.stream(segment), []).append(segment)
@@ -74,7 +81,7 @@ class Lineup:
         # One name for a whole meeting, such as "all", says nothing about who spoke.
         self.has_speakers = bool(names) and (self.timed or len(names) > 1)
         self._by_channel = len(base.channels) > 1 and len({segment.channel for segment in segments}) > 1
-        units = [unit for segment in segments for unit in units_of(profile, segment)]
+        units = [] if self.is_base else [unit for segment in segments for unit in units_of(profile, segment)]
         moved: dict[int, int] = {}
         if corrections is None:
             self.has_speakers, self.match = bool(names), {name: name for name in names}
@@ -91,10 +98,8 @@ class Lineup:
                 corrections
             )
         renamed = {
-            s.id: replace(
-                s,
-                speaker=self.match.get(s.speaker, "") if self.has_speakers else "",
-                channel=moved.get(s.channel, s.channel),
+            s.id: _with(
+                s, self.match.get(s.speaker, "") if self.has_speakers else "", moved.get(s.channel, s.channel)
             )
             for s in segments
         }
@@ -102,17 +107,17 @@ class Lineup:
             homes = home_channels(base.segments)
             renamed = {key: self._on_base_channel(s, homes) for key, s in renamed.items()}
         self.transcript = Transcript(renamed.values())
-        units = [unit._replace(segment=renamed[unit.segment.id]) for unit in units]
+        units = [u if (s := renamed[u.segment.id]) is u.segment else replace(u, segment=s) for u in units]
 
-        self.matched: dict[tuple[int, int], Unit] = {}
-        """The unit that stands for the base's, by the base segment's id and the unit's place in it."""
+        self.matched: dict[int, list[Unit | None]] = {
+            key: list(own) if self.is_base else [None] * len(own) for key, own in base.units.items()
+        }
+        """By the base segment's id, the unit that stands for each of its units."""
         self.inserted: dict[tuple[int, int], list[Unit]] = {}
         """Units that the base lacks, by the place that they come before."""
         self.extra: list[Segment] = []
         """Segments where the base has no speech."""
-        if corrections is None:
-            self.matched = {(key, n): unit for key, own in base.units.items() for n, unit in enumerate(own)}
-        else:
+        if not self.is_base:
             self._place(units)
 
     def hears(self, segment: Segment, other: Segment) -> bool:
@@ -130,7 +135,7 @@ class Lineup:
         timed = list(units)
         for _, a, a_end, b, b_end in _changes([u.word for u in units], [u.word for u in theirs]):
             for n in range(a, a_end) if theirs else ():
-                timed[n] = units[n]._replace(time=theirs[min(b + n - a, b_end - 1) if b_end else 0].time)
+                timed[n] = replace(units[n], time=theirs[min(b + n - a, b_end - 1) if b_end else 0].time)
         return timed
 
     def _encounters(self, segments: list[Segment], units: list[Unit]) -> Iterator[Encounter]:
@@ -147,7 +152,7 @@ class Lineup:
         for ours, span, said in stretches:
             distinct = set(said)
             for theirs in base.transcript.overlapping(*span):
-                share = len(distinct & base.words[theirs.id]) / max(1, len(distinct))
+                share = len(distinct.intersection(base.words[theirs.id])) / max(1, len(distinct))
                 yield Encounter(ours, theirs, round(shared(span, theirs.span) * (1 + 3 * share)))
 
     def _on_base_channel(self, ours: Segment, homes: Mapping[str, int]) -> Segment:
@@ -188,9 +193,21 @@ class Lineup:
             return next(iter(candidates), None)
         return max(candidates, key=lambda t: (says(t), min(t.end, span[1]) - max(t.start, span[0])))
 
+    def _hosts(self, units: list[Unit]) -> list[Segment | None]:
+        """For the units of one segment. Usually one of the base's is that person's, and near them all."""
+        ours, times = units[0].segment, [unit.time for unit in units]
+        first, last = min(times), max(times)
+        near = self._base.transcript.overlapping(first - SLACK, last + 1 + SLACK)
+        own = [theirs for theirs in near if self.is_own(ours, theirs)]
+        if len(own) == 1 and own[0].start <= first + SLACK and own[0].end > last - SLACK:
+            return [own[0]] * len(units)
+        return [self.host(ours, (unit.time, unit.time + 1), unit.word) for unit in units]
+
     def _place(self, units: list[Unit]) -> None:
         base = self._base
-        hosts = [self.host(unit.segment, (unit.time, unit.time + 1), unit.word) for unit in units]
+        hosts = [
+            host for _, own in groupby(units, attrgetter("segment.id")) for host in self._hosts(list(own))
+        ]
         housed = {unit.segment.id for unit, host in zip(units, hosts, strict=True) if host}
         worded = {unit.segment.id for unit in units}
         for ours in self.transcript.segments if self.timed else ():
@@ -210,7 +227,7 @@ class Lineup:
 
     def _align(self, segments: list[Segment], placed: list[tuple[Unit, Segment]]) -> None:
         """Edit distance knows no time, so it works on one stretch between shared silences at a time."""
-        ours = [unit.segment.span for unit, _ in placed if self.timed]
+        ours = {unit.segment.span for unit, _ in placed if self.timed}
         starts = [start for start, _ in union([*((s.start, s.end + 1) for s in segments), *ours], SLACK)]
         stretches: dict[int, tuple[list[tuple[Segment, int]], list[tuple[Unit, Segment]]]] = {}
         for segment in segments:
@@ -219,14 +236,14 @@ class Lineup:
         for unit, host in placed:
             stretches[bisect_right(starts, host.start)][1].append((unit, host))
         for places, units in stretches.values():
-            theirs = [self._base.units[segment.id][n].word for segment, n in places]
+            theirs = [self._base.words[segment.id][n] for segment, n in places]
             for change, a, a_end, b, b_end in _changes(theirs, [unit.word for unit, _ in units]):
                 if change == "insert":
                     for unit, host in units[b:b_end]:
                         self.inserted.setdefault(self._slot(places, a, host), []).append(unit)
                 else:
-                    pairs = zip(places[a:a_end], units[b:b_end], strict=False)
-                    self.matched.update({(segment.id, n): unit for (segment, n), (unit, _) in pairs})
+                    for (segment, n), (unit, _) in zip(places[a:a_end], units[b:b_end], strict=False):
+                        self.matched[segment.id][n] = unit
 
     def _slot(self, places: list[tuple[Segment, int]], index: int, host: Segment) -> tuple[int, int]:
         """Between two segments, a word goes to the one that it was said in."""

@@ -12,8 +12,17 @@ from .units import joined
 
 
 def boundaries(base: Base, lineups: list[Lineup], segment: Segment, tolerance: Time) -> Iterator[Difference]:
+    nears = [
+        [segment] if lineup.is_base else lineup.own_near(segment) if lineup.timed else []
+        for lineup in lineups
+    ]
     for side, verb in enumerate(("starts", "ends")):
-        times = [_edge(base, lineup, segment, side) for lineup in lineups]
+        edges = [_outermost(near, side) for near in nears if near]
+        if max(edges) - min(edges) <= tolerance:
+            continue
+        times = [
+            _edge(base, lineup, near, segment, side) for lineup, near in zip(lineups, nears, strict=True)
+        ]
         known = [time for time in times if time is not None]
         if known and max(known) - min(known) > tolerance:
             # Times that lie close together vote together.
@@ -27,13 +36,19 @@ def boundaries(base: Base, lineups: list[Lineup], segment: Segment, tolerance: T
             yield Difference(Sort.BOUNDARY, (min(known), max(known)), segment, side, side, readings)
 
 
-def _edge(base: Base, lineup: Lineup, segment: Segment, side: int) -> Time | None:
+def _outermost(segments: list[Segment], side: int) -> Time:
+    return (
+        max([segment.end for segment in segments]) if side else min([segment.start for segment in segments])
+    )
+
+
+def _edge(base: Base, lineup: Lineup, near: list[Segment], segment: Segment, side: int) -> Time | None:
     """None where a version has no such edge, because it is only segmented differently."""
     if lineup.is_base:
         return segment.span[side]
-    if not lineup.timed or not (near := lineup.own_near(segment)):
+    if not near:
         return None
-    time = max(ours.end for ours in near) if side else min(ours.start for ours in near)
+    time = _outermost(near, side)
     start, end = (segment.end, time) if side else (time, segment.start)
     if start < end:
         # It runs on into another of the base's segments.

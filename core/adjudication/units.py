@@ -1,11 +1,15 @@
 """Cuts text into the units that are compared: words, or characters where a script has no spaces."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
+from sys import intern
+
+from msgspec import Struct
 
 from ..markup import Part, Token, tokenize
 from ..model import Segment
 from ..profile import Meaning, Profile
+from ..scoring.chunks import Chunks
 from ..scoring_text import ScoringWord, scoring_words
 from ..text import clean, timed_words
 from ..time import Time
@@ -23,7 +27,7 @@ _MASK = "\u1bc0"
 """A letter that no tag holds."""
 
 
-class Unit(NamedTuple):
+class Unit(Struct, frozen=True, gc=False):
     word: str
     """Without markup or case."""
     typed: str
@@ -34,6 +38,10 @@ class Unit(NamedTuple):
     """Its middle: known, or else estimated from its place in the segment."""
     segment: Segment
     redacted: bool
+
+
+Start = tuple[int, str, str, bool]
+"""Where a unit begins, its word, the names of the tags round it, and whether they redact it."""
 
 
 def tokens_and_words(profile: Profile, text: str) -> tuple[list[Token], list[ScoringWord]]:
@@ -47,40 +55,68 @@ def tokens_and_words(profile: Profile, text: str) -> tuple[list[Token], list[Sco
 
 def units_of(profile: Profile, segment: Segment) -> list[Unit]:
     text = clean(segment.text)
-    tokens, spoken = tokens_and_words(profile, text)
-    words = {word.start: word for word in spoken}
+    starts = _starts_by_chunk(profile, text)
     known = timed_words(segment) if segment.words else {}
     places = {match.start(): n for n, match in enumerate(re.finditer(r"\S+", text))} if known else {}
     # Each unit begins at its opening tags, and runs to where the next begins.
-    starts: list[tuple[int, str, Token]] = []
+    edges = [0, *[start[0] for start in starts[1:]], len(text)]
+    units, length, scale = [], segment.end - segment.start, 2 * len(text)
+    for (start, word, tags, redacted), first, last in zip(starts, edges, edges[1:], strict=False):
+        if known and (timed := known.get(places.get(start, -1))):
+            time = (timed.start + timed.end) // 2
+        else:
+            time = segment.start + length * (first + last) // scale
+        # Words recur, and a copy of each for every use would take most of the memory.
+        typed = intern(text[first:last])
+        units.append(Unit(word, typed, intern("".join(typed.split()) + tags), time, segment, redacted))
+    return units
+
+
+def _starts_by_chunk(profile: Profile, text: str) -> list[Start]:
+    if (chunks := _chunks(profile).of(text)) is None:
+        return _starts(profile, text)
+    starts, at = [], 0
+    for length, own in chunks:
+        for start, word, tags, redacted in own:
+            starts.append((at + start, word, tags, redacted))
+        at += length + 1
+    return starts
+
+
+@lru_cache(16)
+def _chunks(profile: Profile) -> Chunks[tuple[int, list[Start]]]:
+    def read(chunk: str) -> tuple[int, list[Start]]:
+        return len(chunk), _starts(profile, chunk)
+
+    def plain(chunk: str) -> tuple[int, list[Start]]:
+        return len(chunk), [
+            (piece.start(), piece[0].casefold(), "", False) for piece in _PIECES.finditer(chunk)
+        ]
+
+    return Chunks(profile, read, plain)
+
+
+def _starts(profile: Profile, text: str) -> list[Start]:
+    tokens, spoken = tokens_and_words(profile, text)
+    words = {word.start: word for word in spoken}
+    starts: list[Start] = []
     opening = None
     for token in tokens:
         if word := words.get(token.start):
             offset = max(0, text.find(word.text, token.start, token.end) - token.start)
+            tags, redacted = "".join([f" {tag.name}" for tag in token.inside]), token.means(Meaning.REDACTION)
             for piece in (_WHOLE if _MASK in token.text else _PIECES).finditer(word.text):
                 first = opening if opening is not None else token.start
-                starts.append(
-                    (token.start + offset + piece.start() if piece.start() else first, piece[0], token)
-                )
+                start = token.start + offset + piece.start() if piece.start() else first
+                starts.append((start, intern(piece[0].strip("()").casefold()), tags, redacted))
             opening = None
         elif token.part is Part.OPEN and opening is None:
             opening = token.start
-    edges = [0, *(start for start, _, _ in starts[1:]), len(text)]
-    units = []
-    for (start, word, token), first, last in zip(starts, edges, edges[1:], strict=False):
-        timed = known.get(places.get(start, -1))
-        estimate = segment.start + (segment.end - segment.start) * (first + last) // (2 * len(text))
-        time = (timed.start + timed.end) // 2 if timed else estimate
-        typed = text[first:last]
-        look = " ".join(["".join(typed.split()), *(tag.name for tag in token.inside)])
-        units.append(
-            Unit(word.strip("()").casefold(), typed, look, time, segment, token.means(Meaning.REDACTION))
-        )
-    return units
+    return starts
 
 
 def is_spaceless(text: str) -> bool:
-    return re.search(f"[{_SPACELESS}]", text) is not None
+    return not text.isascii() and re.search(f"[{_SPACELESS}]", text) is not None
 
 
 def joined(pieces: list[str]) -> str:
