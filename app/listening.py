@@ -205,6 +205,9 @@ class Listening(QObject):
         self._panel.follow()
         if task.arrived:
             task.arrived(entry)
+        for later in self.queue.entries[index + 1 : index + 2]:
+            heard = view.transcript.channels if later.channel is None else [later.channel]
+            editor.player.expect((number, later.span[0]) for number in heard)
 
     def _play(self) -> None:
         transport, segment = self._editor.transport, self._editor.view.current

@@ -37,8 +37,9 @@ class Transport(QObject):
         self._ticks.timeout.connect(self._tick)
         view.edited.connect(self._follow_edit)
         view.word_clicked.connect(self.play_from)
-        view.arranged.connect(self._choose_channels)
-        view.isolated.connect(self._choose_channels)
+        for signal in (view.arranged, view.channel_tuned, view.isolated):
+            signal.connect(self._choose_channels)
+        view.chosen.connect(self._expect_neighbours)
         self._choose_channels()
 
     @property
@@ -157,6 +158,13 @@ class Transport(QObject):
 
     def _choose_channels(self) -> None:
         self.player.channels = self.view.heard_channels()
+
+    def _expect_neighbours(self) -> None:
+        rows, row = self.view.rows, self.view.current_row
+        if row is not None:
+            near = filter(None, (self.view.next_speech(), *reversed(rows[max(0, row - 1) : row + 2])))
+            starts = dict.fromkeys(segment.start for segment in near)
+            self.player.expect((number, start) for start in starts for number in self.player.channels)
 
     def _follow_edit(self) -> None:
         if self._segment_id is None or not self.playing:

@@ -3,15 +3,17 @@
 import sys
 import threading
 import time
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..core.intervals import Span
-from ..core.time import Time
+from ..core.time import Time, from_seconds
 from .files import AudioError
 from .output import ANSWER_SECONDS, DeviceOutput, Output
 from .output import output_devices as output_devices
 from .plan import Settings
-from .playback import Playback
+from .playback import BLOCK_SECONDS, Playback
 from .recording import Recording
 
 MIN_SPEED, MAX_SPEED = 0.25, 2.0
@@ -61,6 +63,7 @@ class Player:
         self._output = output or DeviceOutput()
         self._request = _Request((0, 0), False, 0, active=False)
         self._problem = ""
+        self._expected: deque[tuple[int, Time]] = deque()
         self._open_device: str | None = None
         self._opening_since: float | None = None
         self._warm = self._closed = False
@@ -107,6 +110,12 @@ class Player:
         self._served.clear()
         self._signal()
         self._served.wait(HEAD_START_SECONDS)
+
+    def expect(self, places: Iterable[tuple[int, Time]]) -> None:
+        """Channels and times that may be played next, likeliest first. They are decoded in spare time."""
+        self._expected = deque(places)
+        if not self._request.active:
+            self._wake.set()
 
     def retime(self, start: Time, end: Time) -> None:
         """Moves the bounds of what is playing, without starting again."""
@@ -157,6 +166,8 @@ class Player:
                     self._serve(request)
                 elif self._warm:
                     self._open()
+                if not (fresh and request.active):
+                    self._decode_expected()
             except Exception as error:  # If this thread died, there would be silence with no reason given.
                 self._problem = str(error) if isinstance(error, AudioError) else f"Playback failed: {error!r}"
                 request.halt()
@@ -183,6 +194,12 @@ class Player:
         request.playback.feed(settings)
         if request.playback.finished and request.span == settings.span:
             request.halt()
+
+    def _decode_expected(self) -> None:
+        expected, until = self._expected, time.monotonic() + FIRST_TICK_SECONDS
+        while expected and not self._wake.is_set() and (time.monotonic() < until or not self._request.active):
+            channel, start = expected.popleft()
+            self.recording.samples(channel, start, start + from_seconds(1.1 * BLOCK_SECONDS))
 
     def _open(self) -> None:
         self._warm = False

@@ -31,7 +31,7 @@ def start_window(qtbot, monkeypatch):
     from support.driver import Driver
 
     # What a picture of the window shows must not depend on the machine's load.
-    monkeypatch.setattr("turnscribe.widgets.timeline.sound_pictures.BUDGET", 1e9)
+    monkeypatch.setattr("turnscribe.widgets.timeline.sound_pictures.PATIENCE", 60)
     drivers = []
 
     def start():

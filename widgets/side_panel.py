@@ -43,7 +43,6 @@ class CommandList(QTreeWidget):
         if header := self.header():
             header.setStretchLastSection(False)
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-            header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.itemClicked.connect(self._run)
         self._shown: object = None
 
@@ -70,6 +69,11 @@ class CommandList(QTreeWidget):
             item.setToolTip(0, tooltip(title))
             item.setForeground(1, colours().faint)
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        # Left to Qt, this would come after a first repaint, and bring a second.
+        self.setColumnWidth(
+            1, 10 + max((self.fontMetrics().horizontalAdvance(o[2]) for o in offers), default=0)
+        )
+        self.executeDelayedItemsLayout()
 
     def _run(self, item: QTreeWidgetItem) -> None:
         if name := item.data(0, Qt.ItemDataRole.UserRole):
@@ -80,6 +84,8 @@ class _Entries(QAbstractListModel):
     def __init__(self, queue: Queue, parent: QWidget) -> None:
         super().__init__(parent)
         self.queue = queue
+        self.drawn: dict[int, str] = {}
+        """The answer that each row had when it was last asked for."""
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
         return len(self.queue.entries)
@@ -87,6 +93,7 @@ class _Entries(QAbstractListModel):
     def data(self, index: QModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         entry, answer = self.queue.entries[index.row()], self.queue.answers[index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
+            self.drawn[index.row()] = answer
             done = f"✓ {answer} · " if answer else ""
             return f"{clock(entry.span[0], 1)}  {done}{' '.join(entry.text[:200].split())}"
         if role == Qt.ItemDataRole.ToolTipRole:
@@ -159,8 +166,10 @@ class QueuePanel(QWidget):
             self._done.setValue(queue.answered)
             self._done.setUpdatesEnabled(True)
             self.list.setCurrentIndex(model.index(queue.index))
-            if viewport := self.list.viewport():
-                viewport.update()
+            top = max(0, self.list.rowAt(0))
+            for row in range(top, self.list.rowAt(self.list.height()) + 1 or len(queue.entries)):
+                if model.drawn.get(row) != queue.answers[row]:
+                    self.list.update(model.index(row))
 
     def _choose(self, index: QModelIndex) -> None:
         self.chosen.emit(index.row())

@@ -59,7 +59,7 @@ def _blend(top: int, share: float, under: int) -> QColor:
 
 
 def translucent(colour: QColor, alpha: int) -> QColor:
-    return QColor(colour.red(), colour.green(), colour.blue(), alpha)
+    return QColor.fromRgba(colour.rgb() & 0xFFFFFF | alpha << 24)
 
 
 def apply_theme(name: str) -> None:

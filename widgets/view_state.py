@@ -6,13 +6,13 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from ..audio.recording import Recording
 from ..core import projection
-from ..core.edit import Edit
+from ..core.edit import Edit, key
 from ..core.intervals import Span
 from ..core.model import Channel, Item, Kind, Segment, Speaker, replace
 from ..core.proposal import Curve, Finding
 from ..core.speaker_view import ShownSegments, whose_view
 from ..core.time import MILLISECOND, SECOND, Time
-from ..core.transcript import Transcript, position, time_order
+from ..core.transcript import Transcript, position
 from .transcript.markup_style import Mark
 
 NARROWEST: Time = 2 * MILLISECOND
@@ -23,6 +23,13 @@ def _sounds(items: tuple[Item, ...]) -> list[Channel]:
     return [replace(item, gain=0, name="", hidden=False) for item in items if type(item) is Channel]
 
 
+def _is_gain(edit: Edit) -> bool:
+    match edit.removed, edit.added:
+        case [Channel() as old], [Channel() as new]:
+            return replace(old, gain=new.gain) == new
+    return False
+
+
 class ViewState(QObject):
     edited = pyqtSignal(Edit)
     scrolled = pyqtSignal()
@@ -31,7 +38,9 @@ class ViewState(QObject):
     chosen = pyqtSignal()
     """The current segment, the selected segments, the current speaker or the current channel changed."""
     arranged = pyqtSignal()
-    """Which lanes and rows are shown or heard changed."""
+    """Which lanes and rows are shown changed."""
+    channel_tuned = pyqtSignal(int)
+    """A channel's gain, magnification, mute or solo changed."""
     isolated = pyqtSignal()
     audio_changed = pyqtSignal()
     playhead_moved = pyqtSignal()
@@ -90,7 +99,7 @@ class ViewState(QObject):
 
     @property
     def selected(self) -> list[Segment]:
-        return sorted((self.transcript.by_id[number] for number in self.selected_ids), key=time_order)
+        return self.transcript.having(self.selected_ids)
 
     @property
     def rows(self) -> list[Segment]:
@@ -200,7 +209,7 @@ class ViewState(QObject):
             name = whose_view(self.transcript, segment)
             self.set_one_speaker(bool(name), name)
         self.current_id = segment.id if segment else None
-        self.selected_ids = {segment.id, *(also or ())} if segment else set()
+        self.selected_ids = (also or set()) | {segment.id} if segment else set()
         self.chosen.emit()
 
     def toggle_selected(self, segment: Segment) -> None:
@@ -234,7 +243,8 @@ class ViewState(QObject):
     def set_one_speaker(self, alone: bool, name: str) -> None:
         self.one_speaker = alone
         self.pick_speaker(name if alone else self.speaker)
-        self._rearrange()
+        if not alone:
+            self._rearrange()
 
     def _rearrange(self) -> None:
         self.shown = ShownSegments(self.transcript, self.speaker if self.one_speaker else None)
@@ -242,9 +252,7 @@ class ViewState(QObject):
         self.arranged.emit()
 
     def _forget_unseen(self) -> None:
-        segments = self.transcript.by_id
-        left = [segments[number] for number in self.selected_ids if number in segments]
-        self.selected_ids = {segment.id for segment in self.shown.among(left)}
+        self.selected_ids = {segment.id for segment in self.shown.among(self.selected)}
         if self.current_id not in self.selected_ids:
             self.current_id = None
 
@@ -252,7 +260,7 @@ class ViewState(QObject):
         self.shown.follow(edit)
         if projection.changes_stretches(edit):
             self._projected = None
-        changed = set(map(type, edit.removed + edit.added))
+        changed = {*map(type, edit.removed), *map(type, edit.added)}
         if self.speaker not in self.transcript.speakers:
             heirs = [item for item in edit.added if isinstance(item, Speaker)]
             self.speaker = next((heir.name for heir in heirs or self.transcript.ordered_speakers()), "")
@@ -266,5 +274,7 @@ class ViewState(QObject):
                 self.audio_changed.emit()
         self._forget_unseen()
         self.edited.emit(edit)
-        if changed & {Speaker, Channel}:
+        if _is_gain(edit):
+            self.channel_tuned.emit(key(edit.added[0]))
+        elif changed & {Speaker, Channel}:
             self.arranged.emit()

@@ -90,10 +90,13 @@ class Workspace(QSplitter):
             source.menu_wanted.connect(self.menu_wanted)
 
     def set_text_size(self, points: int) -> None:
-        self.transcript.set_text_size(points)
+        self.set_transcript_size(points)
         self._timeline.setFont(lane_font())
         if self.isVisible():
             self._share_width(self.width())
+
+    def set_transcript_size(self, points: int) -> None:
+        self.transcript.set_text_size(points)
         for widget in (self.comparison, self.truth):
             widget.setFont(self.transcript.font())
         self.truth.setFixedHeight(self.truth.fontMetrics().height() + 14)

@@ -45,13 +45,13 @@ menu.separator()
 @menu.command("Mute", "Ctrl+M", checked=lambda editor: editor.view.channel in editor.view.muted)
 def mute_channel(editor: Editor) -> None:
     editor.view.muted ^= {_current(editor).id}
-    editor.view.arranged.emit()
+    editor.view.channel_tuned.emit(editor.view.channel)
 
 
 @menu.command("Solo", "Ctrl+Shift+M", checked=lambda editor: editor.view.channel in editor.view.soloed)
 def solo_channel(editor: Editor) -> None:
     editor.view.soloed ^= {_current(editor).id}
-    editor.view.arranged.emit()
+    editor.view.channel_tuned.emit(editor.view.channel)
 
 
 def _add_gain(editor: Editor, decibels: float) -> None:
@@ -77,7 +77,7 @@ menu.separator()
 def _magnify(editor: Editor, factor: float) -> None:
     view, number = editor.view, _current(editor).id
     view.magnified[number] = max(0.25, min(256, view.magnified.get(number, 1.0) * factor))
-    view.arranged.emit()
+    view.channel_tuned.emit(number)
 
 
 @menu.command("Zoom in vertically", "Alt+PgUp")

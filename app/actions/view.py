@@ -77,7 +77,9 @@ menu.separator()
 
 def _size_text(window: "MainWindow", points: int) -> None:
     window.settings.text_size = max(text_size.SMALLEST, min(points, text_size.LARGEST))
-    window.settings_changed()
+    if window.editor:
+        window.editor.space.set_transcript_size(window.settings.text_size)
+    window.settings_changed_soon.start()
     window.status.say(f"Text size: {window.settings.text_size} pt")
 
 
@@ -115,7 +117,7 @@ menu.separator()
 )
 def spectrogram(window: "MainWindow") -> None:
     window.settings.spectrogram = not window.settings.spectrogram
-    window.settings.save()
+    window.settings_changed_soon.start()
     if window.editor:
         window.editor.view.spectrogram = window.settings.spectrogram
         window.editor.space.lanes.canvas.update()

@@ -165,3 +165,15 @@ def test_idle_player_lets_go_of_the_device(player, output, monkeypatch):
     player.warm_up()
     wait_until(lambda: output.device == "")
     wait_until(lambda: output.device is None)
+
+
+def test_what_was_expected_plays_without_reading_the_file(player, output, samples, monkeypatch):
+    file = player.recording.source(0).file
+    reads, read = [], file.read
+    monkeypatch.setattr(file, "read", lambda *where: (read(*where), reads.append(where))[0])
+    player.warm_up()
+    player.expect([(0, 5200 * MS)])
+    wait_until(lambda: reads)
+    player.play(5200 * MS, 5400 * MS)
+    finish(player)
+    assert np.array_equal(np.trim_zeros(output.played, "b"), samples[83200:86400]) and len(reads) == 1

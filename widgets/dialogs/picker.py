@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, Q
 from .form import Form
 from .tables import ROOMY
 
+_MEASURED_ROWS = 100
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -30,7 +31,11 @@ class Picker(Form):
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.items = [QTreeWidgetItem(list(row)) for row in rows]
         self.list.addTopLevelItems(self.items)
+        self._lines = [" ".join(row).casefold() for row in rows]
+        self._shown = set(range(len(rows)))
+        self.list.itemChanged.connect(self._reread)
         if header := self.list.header():
+            header.setResizeContentsPrecision(_MEASURED_ROWS)
             header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
             # With many columns the first gives way. Two stay side by side, to be read together.
             if len(headings) > 2:
@@ -41,14 +46,19 @@ class Picker(Form):
         self.search.installEventFilter(self)
         self._filter("")
 
+    def _reread(self, item: QTreeWidgetItem) -> None:
+        line = " ".join(item.text(column) for column in range(item.columnCount()))
+        self._lines[self.list.indexOfTopLevelItem(item)] = line.casefold()
+
     def _filter(self, text: str) -> None:
-        text = text.casefold().strip()
-        for item in self.items:
-            line = " ".join(item.text(column) for column in range(item.columnCount())).casefold()
-            item.setHidden(not all(word in line for word in text.split()))
-        shown = [item for item in self.items if not item.isHidden()]
-        best = (item for item in shown if item.text(0).casefold().startswith(text))
-        self.list.setCurrentItem(next(best, next(iter(shown), None)))
+        text, shown = text.casefold().strip(), list(range(len(self._lines)))
+        for word in text.split():
+            shown = [row for row in shown if word in self._lines[row]]
+        before, self._shown = self._shown, set(shown)
+        for row in before ^ self._shown:
+            self.items[row].setHidden(row in before)
+        best = next((row for row in shown if self._lines[row].startswith(text)), next(iter(shown), None))
+        self.list.setCurrentItem(None if best is None else self.items[best])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if (

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from importlib import import_module
 
 from PyQt6.QtWidgets import QDialogButtonBox, QWidget
 
@@ -12,8 +13,13 @@ from .form import Form
 _COLUMNS = 2
 
 
+def load_library() -> None:
+    """It takes a third of a second, and makes no Qt object, so any thread can do it beforehand."""
+    import_module("pyqtgraph")
+
+
 def show_plots(parent: QWidget, title: str, note: str, plots: Sequence[Plot]) -> None:
-    import pyqtgraph  # A third of a second to import, so only when it is wanted.
+    import pyqtgraph
 
     theme, form = colours(), Form(parent, title, note)
     pyqtgraph.setConfigOptions(background=theme.base, foreground=theme.text, antialias=True)

@@ -13,15 +13,10 @@ from ..theme import colours
 from .axis import Axis
 from .waveform import indexed_image
 
-_lane = attrgetter("speaker", "kind")
-
 
 def retimed_lanes(edit: Edit) -> set[Lane]:
-    """The lanes in which an edit changes more than words. For a large edit, all that it touches."""
-    sides = segments_in(edit.removed), segments_in(edit.added)
-    if is_bulk(edit):
-        return {*map(_lane, sides[0]), *map(_lane, sides[1])}
-    before, after = ({(s.lane, s.span) for s in side} for side in sides)
+    """The lanes in which an edit changes more than words."""
+    before, after = ({(s.lane, s.span) for s in segments_in(side)} for side in (edit.removed, edit.added))
     return {lane for lane, _ in before ^ after}
 
 
@@ -34,15 +29,17 @@ class Coverage:
         self._edges: dict[Lane, tuple[NDArray[np.int64], NDArray[np.int64]]] = {}
 
     def forget(self, edit: Edit) -> None:
-        for lane in retimed_lanes(edit):
+        for lane in list(self._edges) if is_bulk(edit) else retimed_lanes(edit):
             self._edges.pop(lane, None)
 
     def strip(self, lane: Lane, axis: Axis, colour: QColor) -> QImage:
         """An image one pixel high, coloured in the columns that a segment touches."""
         if lane not in self._edges:
             segments = self._transcript.lanes.get(lane, [])
-            starts = np.array([segment.start for segment in segments], np.int64)
-            self._edges[lane] = starts, np.sort(np.array([segment.end for segment in segments], np.int64))
+            starts, ends = (
+                np.fromiter(map(attrgetter(edge), segments), np.int64) for edge in ("start", "end")
+            )
+            self._edges[lane] = starts, np.sort(ends)
         starts, ends = self._edges[lane]
         columns = axis.start + np.arange(axis.pixels + 1) * axis.width // axis.pixels
         covered = np.searchsorted(starts, columns[1:]) > np.searchsorted(ends, columns[:-1], "right")

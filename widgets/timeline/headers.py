@@ -1,22 +1,15 @@
 """Paints the names and buttons at the left of the lanes."""
 
-from PyQt6.QtCore import QRect, Qt
+from PyQt6.QtCore import QRect
 from PyQt6.QtGui import QPainter
 
 from ...core.time import to_seconds
+from ..captions import draw_name
 from ..labels import channel_name, lane_name
 from ..theme import colours, tint
 from ..view_state import ViewState
 from .axis import HEADER_WIDTH
 from .layout import ChannelRow, SpeakerRow
-
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-
-
-def _write(painter: QPainter, box: QRect, text: str) -> None:
-    painter.drawText(
-        box, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
-    )
 
 
 def _background(painter: QPainter, row: ChannelRow | SpeakerRow, current: bool) -> None:
@@ -43,18 +36,18 @@ def paint_channel_header(painter: QPainter, view: ViewState, row: ChannelRow) ->
     settings, roomy = channel_settings(view, row), row.height >= 36
     painter.setPen(theme.text)
     name = channel_name(row.channel) + (" *" if settings and not roomy else "")
-    _write(painter, QRect(9, row.top + 3, row.button("mute").left() - 12, 19), name)
+    draw_name(painter, QRect(9, row.top + 3, row.button("mute").left() - 12, 19), name)
     painter.setPen(theme.faint)
-    if roomy:
-        _write(painter, QRect(9, row.top + min(22, row.height - 17), HEADER_WIDTH - 14, 18), settings)
+    if roomy and settings:
+        draw_name(painter, QRect(9, row.top + min(22, row.height - 17), HEADER_WIDTH - 14, 18), settings)
     for button, text, on, colour in (
         ("mute", "M", number in view.muted, theme.warning),
         ("solo", "S", number in view.soloed, theme.accent),
         ("menu", "…", False, theme.accent),
     ):
-        painter.fillRect(row.button(button), colour if on else theme.base)
+        painter.fillRect(box := row.button(button), colour if on else theme.base)
         painter.setPen(theme.base if on else theme.faint)
-        painter.drawText(row.button(button), Qt.AlignmentFlag.AlignCenter, text)
+        draw_name(painter, box, text, centred=True)
 
 
 def paint_speaker_header(painter: QPainter, view: ViewState, row: SpeakerRow) -> None:
@@ -63,6 +56,6 @@ def paint_speaker_header(painter: QPainter, view: ViewState, row: SpeakerRow) ->
     badge = QRect(9, row.top + 3, 20, row.height - 7)
     painter.fillRect(badge, theme.speaker(view.drawn, row.lane[0]))
     painter.setPen(theme.base)
-    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(speaker.number) if speaker else "")
+    draw_name(painter, badge, str(speaker.number) if speaker else "", centred=True)
     painter.setPen(theme.text)
-    _write(painter, QRect(36, row.top, HEADER_WIDTH - 40, row.height - 1), lane_name(row.lane))
+    draw_name(painter, QRect(36, row.top, HEADER_WIDTH - 40, row.height - 1), lane_name(row.lane))

@@ -1,13 +1,13 @@
 """Keeps the lanes laid out, and repaints as little of them as each change needs."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
-from PyQt6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
+from PyQt6.QtGui import QPainter, QPaintEvent, QResizeEvent
 
 from ...core.edit import Edit
 from ...core.intervals import Span
 from ...core.projection import changes_stretches
-from ...core.transcript import segments_in
+from ...core.transcript import is_bulk, segments_in
 from ..scroll_canvas import ScrollCanvas
 from ..view_state import ViewState
 from .axis import HEADER_WIDTH, Axis
@@ -24,6 +24,7 @@ class LaneCanvas(ScrollCanvas):
         super().__init__()
         self.view = view
         self._painter = LanePainter(view, coverage)
+        self.pictures = self._painter.pictures
         self.rows = Layout(view, 0, 0)
         self._playhead_x = 0
         self._picked = view.channel, view.speaker
@@ -32,7 +33,8 @@ class LaneCanvas(ScrollCanvas):
         self._projected = bool(view.projected)
         self.bar.setSingleStep(24)
         self.bar.valueChanged.connect(self._arrange)
-        self._painter.pictures.wanted.connect(self._repaint)
+        self.pictures.arrived.connect(self._update_channels)
+        view.channel_tuned.connect(self._follow_tuning)
         view.arranged.connect(self._arrange)
         view.edited.connect(self._on_edit)
         view.audio_changed.connect(self.canvas.update)
@@ -54,8 +56,13 @@ class LaneCanvas(ScrollCanvas):
         self.bar.setMaximum(max(0, self.rows.height - self.canvas.height()))
         self.canvas.update()
 
-    def _repaint(self, region: QRegion) -> None:
-        self.canvas.update(region)
+    def _update_channels(self, numbers: Container[int]) -> None:
+        for row in self.rows.channels:
+            if row.channel.id in numbers:
+                self.canvas.update(HEADER_WIDTH, row.top, self.canvas.width(), row.height)
+
+    def _update_headers(self) -> None:
+        self.canvas.update(0, 0, HEADER_WIDTH, self.canvas.height())
 
     def _update_beside_headers(self) -> None:
         self.canvas.update(HEADER_WIDTH, 0, self.canvas.width(), self.canvas.height())
@@ -79,20 +86,31 @@ class LaneCanvas(ScrollCanvas):
         self._update_spans(span for _, span in marked ^ self._marked)
         self._marked = marked
 
+    def _follow_tuning(self, number: int) -> None:
+        self.rows = Layout(self.view, self.canvas.height(), self.bar.value())
+        self._update_headers()
+        self._update_channels([number])
+        self._follow_channels()
+
     def _follow_channels(self) -> None:
-        if (heard := self.view.heard_channels()) != self._heard:
-            self._heard = heard
-            self._update_beside_headers()
-        if (picked := (self.view.channel, self.view.speaker)) == self._picked:
+        heard, self._heard = self._heard, self.view.heard_channels()
+        self._update_channels(set(heard) ^ set(self._heard))
+        picked, self._picked = self._picked, (self.view.channel, self.view.speaker)
+        if picked == self._picked:
             return
-        self._picked = picked
-        self.canvas.update()
+        self._update_headers()
+        if self.view.spectrogram:
+            self._update_channels([picked[0], self.view.channel])
         for row in self.rows.channels:
             if row.channel.id == self.view.channel and self.hasFocus():
                 hidden_below = max(0, row.top + row.height - self.canvas.height())
                 self.bar.setValue(self.bar.value() + min(row.top, hidden_below))
 
     def _on_edit(self, edit: Edit) -> None:
+        if is_bulk(edit):
+            self._projected = bool(self.view.projected)
+            self._arrange()
+            return
         view, changed = self.view, segments_in(edit.removed + edit.added)
         if not (changes_stretches(edit) or retimed_lanes(edit)):
             typed_in = {segment.lane for segment in changed}
@@ -123,6 +141,6 @@ class LaneCanvas(ScrollCanvas):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.canvas) as painter:
-            self._painter.paint(painter, self.rows, self.axis, event.rect())
+            self._painter.paint(painter, self.rows, self.axis, event.region(), self.devicePixelRatioF())
         # After a scroll the playhead is somewhere else, though it has not moved.
         self._playhead_x = self.axis.x(self.view.now)

@@ -1,15 +1,14 @@
 """Paints the lanes: sound, segments, selection and cursors."""
 
-from functools import lru_cache
+from typing import TypeVar
 
-from PyQt6.QtCore import QRect, QRectF, Qt
-from PyQt6.QtGui import QFont, QPainter, QTextOption
+from PyQt6.QtCore import QRect, Qt
+from PyQt6.QtGui import QFont, QPainter, QRegion
 
-from ...core.bidi import Shown
 from ...core.drafts import is_draft
 from ...core.model import Kind, Segment
+from ..captions import draw_speech
 from ..theme import colours, tint, translucent
-from ..transcript.text_layout import text_option
 from ..view_state import ViewState
 from .axis import HEADER_WIDTH, Axis
 from .coverage import Coverage
@@ -19,37 +18,28 @@ from .sound_pictures import SoundPictures
 from .stretches import paint_stretches
 from .words import paint_words, shows_words
 
+Row = TypeVar("Row", bound=ChannelRow | SpeakerRow)
 MOST_SEGMENTS = 200
 """With more than this on the screen they are a few pixels wide, and are drawn as strips."""
 
 
-@lru_cache(maxsize=500)
-def _caption(text: str) -> tuple[str, QTextOption]:
-    shown = Shown(text[:300])
-    option = text_option(shown)
-    option.setAlignment(option.alignment() | Qt.AlignmentFlag.AlignVCenter)
-    option.setWrapMode(QTextOption.WrapMode.NoWrap)
-    return shown.text, option
-
-
 def _paint_text(painter: QPainter, segment: Segment, axis: Axis, box: QRect, selected: bool) -> None:
     """A machine's draft is slanted and faint."""
-    theme, draft, upright = colours(), is_draft(segment), painter.font()
+    theme, draft = colours(), is_draft(segment)
     ink = theme.base if selected else theme.faint if draft else theme.text
     if draft:
-        slanted = QFont(upright)
+        painter.save()
+        slanted = QFont(painter.font())
         slanted.setItalic(True)
         painter.setFont(slanted)
-    room = box.intersected(QRect(HEADER_WIDTH, box.top(), axis.pixels, box.height())).adjusted(4, 0, -4, 0)
-    if shows_words(segment, axis):
+    left, right = max(box.left(), HEADER_WIDTH) + 4, min(box.right() + 1, HEADER_WIDTH + axis.pixels) - 4
+    if segment.words and shows_words(segment, axis):
         paint_words(painter, segment, axis, box, ink)
-    elif room.width() > 24:
-        text, option = _caption(segment.text)
+    elif right - left > 24:
         painter.setPen(ink)
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
-        painter.drawText(QRectF(room), text, option)
+        draw_speech(painter, QRect(left, box.top(), right - left, box.height()), segment.text)
     if draft:
-        painter.setFont(upright)
+        painter.restore()
 
 
 class LanePainter:
@@ -58,22 +48,43 @@ class LanePainter:
         self.coverage = coverage
         self.pictures = SoundPictures(view)
 
-    def paint(self, painter: QPainter, layout: Layout, axis: Axis, area: QRect) -> None:
+    def paint(self, painter: QPainter, layout: Layout, axis: Axis, region: QRegion, ratio: float) -> None:
+        def touched(rows: list[Row], left: int, width: int) -> list[Row]:
+            return [row for row in rows if region.intersects(QRect(left, row.top, width, row.height))]
+
         view, theme = self.view, colours()
-        channels = [row for row in layout.channels if area.top() - row.height < row.top <= area.bottom()]
-        speakers = [row for row in layout.speakers if area.top() - row.height < row.top <= area.bottom()]
-        for row in (*channels, *speakers):
-            painter.fillRect(0, row.top + row.height - 1, area.right() + 1, 1, theme.line)
-        if area.left() < HEADER_WIDTH:
-            for row in channels:
-                paint_channel_header(painter, view, row)
-            for row in speakers:
-                paint_speaker_header(painter, view, row)
-        painter.setClipRect(area.intersected(QRect(HEADER_WIDTH, area.top(), axis.pixels, area.height())))
-        heard = view.heard_channels()
-        self.pictures.begin()
+        for row in touched([*layout.channels, *layout.speakers], 0, HEADER_WIDTH + axis.pixels):
+            painter.fillRect(0, row.top + row.height - 1, HEADER_WIDTH + axis.pixels, 1, theme.line)
+        for row in touched(layout.channels, 0, HEADER_WIDTH):
+            paint_channel_header(painter, view, row)
+        for row in touched(layout.speakers, 0, HEADER_WIDTH):
+            paint_speaker_header(painter, view, row)
+        area = region.intersected(QRect(HEADER_WIDTH, 0, axis.pixels, region.boundingRect().bottom() + 1))
+        if not area.isEmpty():
+            channels = touched(layout.channels, HEADER_WIDTH, axis.pixels)
+            self.pictures.order(
+                [row for row in channels if view.recording.available(row.channel.id)], axis, ratio
+            )
+            painter.setClipRect(area.boundingRect())
+            self._paint_lanes(
+                painter,
+                channels,
+                touched(layout.speakers, HEADER_WIDTH, axis.pixels),
+                axis,
+                area.boundingRect(),
+            )
+
+    def _paint_lanes(
+        self,
+        painter: QPainter,
+        channels: list[ChannelRow],
+        speakers: list[SpeakerRow],
+        axis: Axis,
+        area: QRect,
+    ) -> None:
+        view, theme = self.view, colours()
         for row in channels:
-            self._paint_sound(painter, row, axis, row.channel.id in heard)
+            self._paint_sound(painter, row, axis)
             if stretches := view.projected.get(row.channel.id):
                 paint_stretches(painter, stretches, row, axis, area)
         between = view.segments_between if view.one_speaker else view.drawn.overlapping
@@ -87,20 +98,19 @@ class LanePainter:
         on_channel = {row.channel.id: row for row in channels if view.compared is None}
         in_lane = {row.lane: row for row in speakers}
         for segment in segments:
-            if segment.end >= first and segment.start <= last:
-                self._paint_segment(
-                    painter, segment, axis, on_channel.get(segment.channel), in_lane.get(segment.lane)
-                )
+            channel, lane = on_channel.get(segment.channel), in_lane.get(segment.lane)
+            if (channel or lane) and segment.end >= first and segment.start <= last:
+                self._paint_segment(painter, segment, axis, channel, lane)
         self._paint_cursors(painter, axis, area)
 
-    def _paint_sound(self, painter: QPainter, row: ChannelRow, axis: Axis, heard: bool) -> None:
+    def _paint_sound(self, painter: QPainter, row: ChannelRow, axis: Axis) -> None:
         view, number = self.view, row.channel.id
         box = QRect(HEADER_WIDTH, row.top, axis.pixels, row.height - 1)
         if not view.recording.available(number):
             painter.setPen(colours().faint)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "No audio. Choose File ▸ Relink audio.")
             return
-        self.pictures.paint(painter, number, axis, box, heard)
+        self.pictures.paint(painter, number, axis, box)
 
     def _paint_segment(
         self,

@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QWidget
 
 from ...core.edit import Edit
 from ...core.time import clock
+from ...core.transcript import is_bulk
 from ..theme import colours, tint, translucent
 from ..view_state import ViewState
 from .axis import HEADER_WIDTH, Axis
@@ -29,14 +30,14 @@ class Overview(QWidget):
         self.setFixedHeight(_SOUND_HEIGHT + _TURNS_HEIGHT + 1)
         self.setAccessibleName("Overview")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        # One edit is too small to see here, so redrawing waits until the key press has been served.
+        # Nobody looks here for a key's effect, so redrawing waits until the key has been served.
         self._soon = QTimer(self)
         self._soon.setSingleShot(True)
-        self._soon.setInterval(250)
+        self._soon.setInterval(120)
         self._soon.timeout.connect(self._redraw)
         view.edited.connect(self._on_edit)
         view.audio_changed.connect(self._redraw_sound)
-        view.arranged.connect(self._redraw)
+        view.arranged.connect(self._soon.start)
         view.scrolled.connect(self.update)
         view.playhead_moved.connect(self._move_playhead)
 
@@ -45,7 +46,7 @@ class Overview(QWidget):
         return Axis(0, self.view.duration, self._lanes.axis.pixels)
 
     def _on_edit(self, edit: Edit) -> None:
-        if retimed_lanes(edit):
+        if is_bulk(edit) or retimed_lanes(edit):
             self._soon.start()
 
     def _redraw(self) -> None:

@@ -1,93 +1,126 @@
-"""Each channel's picture of its sound. Those that would hold up a key press are drawn just after it."""
+"""Each channel's picture of its sound. They are made on another thread, and a repaint waits only briefly."""
 
-from time import perf_counter
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from PyQt6.QtCore import QObject, QRect, QRectF, QTimer, pyqtSignal
-from PyQt6.QtGui import QImage, QPainter, QRegion
+from PyQt6.QtGui import QImage, QPainter
 
+from ...audio.recording import Recording
+from ...core.proposal import Curve
 from ..theme import colours
 from ..view_state import ViewState
 from . import spectrogram
 from .axis import Axis
+from .layout import ChannelRow
 from .waveform import draw_confidence, draw_findings, waveform_image
 
-BUDGET = 0.006
-"""Seconds of one repaint that may go to pictures. Many channels of FLAC can need fifty times as long."""
+PATIENCE = 0.004
+"""Seconds that a repaint waits for pictures. Many channels of unseen FLAC can need a hundred times that."""
+_FRAME_MS = 16
+_maker = ThreadPoolExecutor(1, "pictures")
 
 
-class Picture(NamedTuple):
+class Looks(NamedTuple):
     axis: Axis
-    looks: object
-    image: QImage
+    height: int
+    ratio: float
+    scale: float
+    heard: bool
+    spectral: bool
+    has_curve: bool
+    background: int
+
+
+def _make(recording: Recording, number: int, looks: Looks, curve: Curve | None) -> QImage:
+    axis = looks.axis._replace(pixels=round(looks.axis.pixels * looks.ratio))
+    height = round(looks.height * looks.ratio)
+    if looks.spectral:
+        image = spectrogram.spectrogram_image(recording, number, axis, height, looks.scale)
+    else:
+        image = waveform_image(recording, number, axis, height, looks.scale, looks.heard)
+    if curve:
+        draw_confidence(image, curve, axis)
+    return image
 
 
 class SoundPictures(QObject):
-    wanted = pyqtSignal(QRegion)
-    """Asks for a repaint of the lanes that were put off."""
+    arrived = pyqtSignal(list)
+    """The channels whose pictures came too late for their repaint."""
 
     def __init__(self, view: ViewState) -> None:
         super().__init__(view)
         self._view = view
-        self._kept: dict[int, Picture] = {}
-        self._late = QRegion()
-        self._left = self._last_cost = 0.0
-        self._owed = False
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.timeout.connect(self._catch_up)
+        self._kept: dict[int, tuple[Axis, QImage]] = {}
+        self._ordered: dict[int, Looks] = {}
+        self._coming: dict[int, Future[QImage]] = {}
+        self._frames = QTimer(self)
+        self._frames.setInterval(_FRAME_MS)
+        self._frames.timeout.connect(self._catch_up)
         view.audio_changed.connect(self._outdate)
 
-    def begin(self) -> None:
-        self._left = BUDGET
+    @property
+    def complete(self) -> bool:
+        return not self._coming
 
-    def paint(self, painter: QPainter, number: int, axis: Axis, box: QRect, heard: bool) -> None:
-        view = self._view
-        # A quiet microphone is enlarged to fill its lane, but not so far that its hiss looks like speech.
-        scale = view.magnified.get(number, 1.0) / max(view.recording.peak(number) or 0.5, 0.05)
-        spectral = view.spectrogram and number == view.channel and axis.width <= spectrogram.WIDEST
-        curve = view.curves.get(number) if view.show_curves else None
-        looks = (box.height(), scale, heard, spectral, curve is None, colours().base.rgb())
-        old = self._kept.get(number)
-        if old is None or (old.axis, old.looks) != (axis, looks):
-            if self._last_cost >= self._left and not self._owed:
-                self._put_off(painter, old, axis, box)
-                return
-            began, device = perf_counter(), painter.device()
-            ratio = device.devicePixelRatioF() if device else 1.0
-            fine, height = axis._replace(pixels=round(axis.pixels * ratio)), round(box.height() * ratio)
-            if spectral:
-                image = spectrogram.spectrogram_image(view.recording, number, fine, height, scale)
-            else:
-                image = waveform_image(view.recording, number, fine, height, scale, heard)
-            if curve:
-                draw_confidence(image, curve, fine)
-            found = [
-                finding for own in view.findings.values() for finding in own if finding.channel == number
-            ]
-            draw_findings(image, found, axis, ratio)
-            self._kept[number] = Picture(axis, looks, image)
-            self._last_cost, self._owed = perf_counter() - began, False
-            self._left -= self._last_cost
-        painter.drawImage(box, self._kept[number].image)
+    def order(self, rows: list[ChannelRow], axis: Axis, ratio: float) -> None:
+        """Comes before `paint`."""
+        view, heard, fresh = self._view, self._view.heard_channels(), []
+        for row in rows:
+            number = row.channel.id
+            # A quiet microphone is enlarged to fill its lane, but not so far that its hiss looks like speech.
+            scale = view.magnified.get(number, 1.0) / max(view.recording.peak(number) or 0.5, 0.05)
+            spectral = view.spectrogram and number == view.channel and axis.width <= spectrogram.WIDEST
+            curve = view.curves.get(number) if view.show_curves else None
+            looks = Looks(
+                axis,
+                row.height - 1,
+                ratio,
+                scale,
+                number in heard,
+                spectral,
+                bool(curve),
+                colours().base.rgb(),
+            )
+            if looks != self._ordered.get(number):
+                if number in self._coming:
+                    self._coming[number].cancel()
+                self._ordered[number] = looks
+                self._coming[number] = _maker.submit(_make, view.recording, number, looks, curve)
+                fresh.append(number)
+        if fresh:
+            wait([self._coming[fresh[-1]]], PATIENCE)
+            self._collect(fresh)
+            if self._coming and not self._frames.isActive():
+                self._frames.start()
 
-    def _put_off(self, painter: QPainter, old: Picture | None, axis: Axis, box: QRect) -> None:
-        """Meanwhile the old picture stands where its sound now is."""
-        self._late += box
-        self._soon.start(0)
-        if (
-            old
-            and old.axis.start < axis.end
-            and axis.start < old.axis.end
-            and old.axis.width < 8 * axis.width
-        ):
+    def paint(self, painter: QPainter, number: int, axis: Axis, box: QRect) -> None:
+        """Until its picture arrives, a channel's last one stands where that sound now is."""
+        if number not in self._kept:
+            return
+        made_for, image = self._kept[number]
+        if made_for == axis:
+            painter.drawImage(box, image)
+        elif made_for.start < axis.end and axis.start < made_for.end and made_for.width < 8 * axis.width:
             pace = axis.pixels / axis.width
-            left = box.left() + (old.axis.start - axis.start) * pace
-            painter.drawImage(QRectF(left, box.top(), old.axis.width * pace, box.height()), old.image)
+            left = box.left() + (made_for.start - axis.start) * pace
+            painter.drawImage(QRectF(left, box.top(), made_for.width * pace, box.height()), image)
+
+    def _collect(self, numbers: list[int]) -> list[int]:
+        done = [number for number in numbers if self._coming[number].done()]
+        for number in done:
+            looks, image = self._ordered[number], self._coming.pop(number).result()
+            found = [f for own in self._view.findings.values() for f in own if f.channel == number]
+            draw_findings(image, found, looks.axis, looks.ratio)
+            self._kept[number] = looks.axis, image
+        return done
 
     def _catch_up(self) -> None:
-        late, self._late, self._owed = self._late, QRegion(), True
-        self.wanted.emit(late)
+        self.arrived.emit(self._collect(list(self._coming)))
+        if not self._coming:
+            self._frames.stop()
 
     def _outdate(self) -> None:
-        self._kept = {number: picture._replace(looks=None) for number, picture in self._kept.items()}
+        for picture in self._coming.values():
+            picture.cancel()
+        self._ordered, self._coming = {}, {}
