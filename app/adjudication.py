@@ -16,13 +16,15 @@ from ..core.time import clock
 from ..core.transcript import Transcript, segments_in
 from ..widgets.comparison_view import ComparedRow
 from ..widgets.transcript.markup_style import Mark, Style
-from .deciding import MODE, Deciding
+from .deciding import MODE, Deciding, Questions, questions_about
+from .garbage import let_go
 
 if TYPE_CHECKING:
     from .editor import Editor
 
 MOST_LANES = 12
 Row = tuple[Segment, list[Difference]]
+Compared = tuple[Comparison, list[Row], dict[int, int], Transcript, Questions]
 _EDITING_MENUS = ("Segment", "Tags")
 _EDITING_COMMANDS = ("replace_one", "replace_all")
 
@@ -64,13 +66,12 @@ class Adjudication(QObject):
             editor.conventions.profile,
         )
 
-        def done(made: tuple[Comparison, list[Row], Transcript]) -> None:
+        def done(made: Compared) -> None:
             if self._waiting is not waiting:  # The versions changed meanwhile.
                 return
-            comparison, self._rows, self._lanes = made
+            comparison, self._rows, self._row_of, self._lanes, self.deciding.questions = made
             self.comparison, self._waiting = comparison, None
             self.decisions = records.decisions_in(editor.transcript)
-            self._row_of = {segment.id: row for row, (segment, _) in enumerate(self._rows)}
             names = [
                 "(hidden)" if comparison.setup.blind else version.name for version in comparison.versions
             ]
@@ -85,9 +86,11 @@ class Adjudication(QObject):
             self._waiting = None
             editor.window.jobs.report(error)
 
-        def work(_: object) -> tuple[Comparison, list[Row], Transcript]:
+        def work(_: object) -> Compared:
             comparison = Comparison(records.versions_in(stored), profile, records.setup_of(stored))
-            return comparison, columns.rows_of(comparison), _lanes(comparison)
+            rows = columns.rows_of(comparison)
+            row_of = {segment.id: row for row, (segment, _) in enumerate(rows)}
+            return comparison, rows, row_of, _lanes(comparison), questions_about(comparison)
 
         editor.window.jobs.start("Comparing the versions", work, done, failed, editor)
 
@@ -128,12 +131,17 @@ class Adjudication(QObject):
             self._editor.window.run("next_segment" if step > 0 else "previous_segment")
 
     def _follow_edit(self, edit: Edit) -> None:
+        if not (self.begun or self.comparison or self._waiting is not None):
+            return
         if self._editor.view.compared is not None and segments_in(edit.removed + edit.added):
             # Whatever changes the transcript, such as an engine that ends, must be seen to.
             self._editor.switch_mode("Transcribe")
         facts = [item for item in edit.removed + edit.added if isinstance(item, Property)]
         if any(fact.name.startswith((VERSION, SETUP)) for fact in facts):
-            self.comparison = self._waiting = None
+            let_go([self.comparison, self._rows, self._row_of, self._lanes, self.deciding.questions])
+            self.comparison = self._waiting = self._lanes = None
+            self._rows, self._row_of, self.deciding.questions = [], {}, []
+            self._pane.set_rows((), 0, self._row)
             if self.deciding.running:
                 self._editor.listening.stop()
             self.show()
@@ -177,11 +185,9 @@ class Adjudication(QObject):
             self._editor.view.reveal(*segment.span)
             return
         wanted = min(places, key=lambda place: max(place[0] - character, character - place[1]))[2]
-        queued = [entry.detail for entry in listening.queue.entries] if self.deciding.running else []
-        if wanted not in queued and self.comparison:
-            queued = self.comparison.differences
-            self.deciding.go_through(queued)
-        listening.go(queued.index(wanted))
+        if not (self.deciding.running and any(entry.detail is wanted for entry in listening.queue.entries)):
+            self.deciding.go_through([entry for _, entry in self.deciding.questions])
+        listening.go(next(n for n, entry in enumerate(listening.queue.entries) if entry.detail is wanted))
 
     def reveal(self, difference: Difference) -> None:
         self._pane.show_row(self._row_of[difference.segment.id])
@@ -199,4 +205,4 @@ def _lanes(comparison: Comparison) -> Transcript:
             name = f"{segment.speaker} · {version.name}" if apart and segment.speaker else version.name
             speakers.setdefault(name, Speaker(name, number))
             segments.append(replace(segment, speaker=name, id=new_id()))
-    return Transcript(segments, speakers.values())
+    return Transcript(segments, speakers.values()).indexed()

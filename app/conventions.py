@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache, partial
 from itertools import filterfalse
 from typing import TYPE_CHECKING
@@ -17,7 +18,7 @@ from ..core.profile import Meaning
 from ..core.proposal import SUGGESTED
 from ..core.spelling import Speller
 from ..core.tagging import completions
-from ..core.transcript import segments_in
+from ..core.transcript import Transcript, is_bulk, segments_in
 from ..storage import profiles
 from ..storage.dictionaries import load_speller
 from ..widgets.transcript.markup_style import Mark, Style
@@ -40,6 +41,7 @@ class Conventions(QObject):
         self.name = profiles.DEFAULT
         self.profile = profiles.load_profile(self.name)
         self.speller: Speller | None = None
+        self._asked_for = self.name
         self._dictionary = ""
         """One that has yet to be read."""
         self._names: Counter[str] | None = None
@@ -58,6 +60,7 @@ class Conventions(QObject):
             editor.document.path.parent,
         )
         window.banners.clear("profile")
+        self._asked_for = name
         try:
             self.name, self.profile = name, profiles.load_profile(name, folder)
         except (TurnscribeError, OSError) as error:
@@ -69,21 +72,21 @@ class Conventions(QObject):
         self._spell_if_any_text(editor.transcript.segments)
         editor.show_mode(editor.mode)
 
-    def _spell_if_any_text(self, segments: list[Segment]) -> None:
+    def _spell_if_any_text(self, items: Iterable[Item]) -> None:
         """A dictionary takes half a second and 60 MB, which opening bare audio need not wait for."""
-        if self._dictionary and any(segment.text for segment in segments):
+        if self._dictionary and any(segment.text for segment in segments_in(items)):
             editor, name, self._dictionary = self._editor, self._dictionary, ""
             work = partial(load_speller, name, editor.document.path.parent)
             editor.window.jobs.start(
                 "Reading the dictionary", lambda _: work(), self.use_speller, owner=editor
             )
 
-    def keeping_profile(self, edit: Edit) -> Edit:
+    def keeping_profile(self, edit: Edit, copy: Transcript | None = None) -> Edit:
         """Names the profile in the transcript, so that whoever opens it next reads the markup alike.
 
         That is done outside the history, so an edit may change the name, but never add or remove it.
         """
-        transcript = self._editor.transcript
+        transcript = copy or self._editor.transcript
         if profiles.PROPERTY not in transcript.properties:
             transcript.apply(Edit(added=(Property(profiles.PROPERTY, self.name),)))
         if Property not in set(map(type, edit.removed + edit.added)):
@@ -117,10 +120,12 @@ class Conventions(QObject):
         return tuple(marks)
 
     def _follow_edit(self, edit: Edit) -> None:
-        if any(map(_names_profile, edit.removed)):
+        if self._editor.transcript.value_of(profiles.PROPERTY, self._asked_for) != self._asked_for:
             self.load()
-        self._spell_if_any_text(segments_in(edit.added))
-        if self._names is not None:
+        self._spell_if_any_text(edit.added)
+        if is_bulk(edit):
+            self._names = None
+        elif self._names is not None:
             self._names.subtract(self._names_typed(segments_in(edit.removed)))
             self._names.update(self._names_typed(segments_in(edit.added)))
         self._advise()

@@ -6,12 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..core.adjudication import columns, records
+from ..core.adjudication.comparison import Comparison
 from ..core.adjudication.differences import Difference, Sort
 from ..core.adjudication.records import DECISION, Choice, Decision, How
-from ..core.adjudication.result import check_choice, outcome, undecided
+from ..core.adjudication.result import check_choice, outcome
+from ..core.edit import Edit
 from ..core.errors import EditError
 from ..core.listening import Entry
 from ..core.time import SECOND
+from ..core.transcript import Transcript
 from .listening import Answer, Task
 
 if TYPE_CHECKING:
@@ -20,6 +23,22 @@ if TYPE_CHECKING:
 
 MODE = "Adjudicate"
 CONTEXT = SECOND
+Questions = list[tuple[str, Entry]]
+"""Each difference's key, and its place in a queue."""
+
+
+def questions_about(comparison: Comparison) -> Questions:
+    alone = len(comparison.base.channels) > 1
+
+    def entry(difference: Difference) -> Entry:
+        start, end = difference.span
+        readings = sorted({r.shown or columns.NOTHING for r in difference.readings if r})
+        channel = difference.segment.channel if alone else None
+        return Entry(
+            (max(0, start - CONTEXT), end + CONTEXT), " / ".join(readings), channel, detail=difference
+        )
+
+    return [(difference.key, entry(difference)) for difference in comparison.differences]
 
 
 class Deciding:
@@ -27,42 +46,36 @@ class Deciding:
         self._editor, self._mode = editor, mode
         self.task: Task | None = None
         self.current: Difference | None = None
+        self.questions: Questions = []
 
     @property
     def running(self) -> bool:
         return self.task is not None and self._editor.listening.task is self.task
 
-    def decide(self, title: str, choices: Iterable[tuple[Difference, Choice, int, str]], how: How) -> None:
+    @property
+    def undecided(self) -> list[Entry]:
+        decisions = self._mode.decisions
+        return [entry for key, entry in self.questions if key not in decisions]
+
+    def recording(
+        self, transcript: Transcript, choices: Iterable[tuple[Difference, Choice, int, str]], how: How
+    ) -> Edit:
         by, when = self._editor.settings.annotator, datetime.now().astimezone().isoformat(timespec="seconds")
         made = {
             DECISION + d.key: Decision(choice, by, when, version, text, how)
             for d, choice, version, text in choices
         }
-        self._editor.do(title, records.storing(self._editor.transcript, made))
+        return records.storing(transcript, made)
 
-    def go_through(self, differences: list[Difference]) -> None:
-        comparison = self._mode.comparison
-        assert comparison
-        alone = len(comparison.base.channels) > 1
-
-        def entry(difference: Difference) -> Entry:
-            (start, end), readings = (
-                difference.span,
-                sorted({r.shown or columns.NOTHING for r in difference.readings if r}),
-            )
-            channel = difference.segment.channel if alone else None
-            return Entry(
-                (max(0, start - CONTEXT), end + CONTEXT), " / ".join(readings), channel, detail=difference
-            )
-
+    def go_through(self, entries: list[Entry]) -> None:
         def summary(_: object) -> str:
-            left = len(undecided(comparison, self._mode.decisions))
+            left = len(self.undecided)
             return f"{left:,} undecided in all." if left else "Adjudicate ▸ Write the results is next."
 
         self.task = Task(
             "Differences",
             "",
-            [entry(difference) for difference in differences],
+            entries,
             Answer("Next", self._enter),
             mode=MODE,
             nothing="There are no such differences.",
@@ -88,7 +101,8 @@ class Deciding:
 
     def _answer(self, choice: Choice, version: int, entry: Entry, text: str = "") -> None:
         check_choice(entry.detail, choice, version)
-        self.decide("decision", [(entry.detail, choice, version, text)], How.HEARD)
+        made = self.recording(self._editor.transcript, [(entry.detail, choice, version, text)], How.HEARD)
+        self._editor.do("decision", made)
 
     def _enter(self, entry: Entry) -> bool:
         """Takes what was typed, or confirms a vote. It never decides by itself."""

@@ -160,10 +160,6 @@ class Drafting(QObject):
         total, tried = self._everything or (len(batch), 0)
         title = "Drafting everything" if self._everything else "Drafting ahead"
 
-        def say(text: str) -> None:
-            if job := self._job:
-                job.title = text or title
-
         def work(progress: Progress) -> list[Segment]:
             def report(share: float) -> None:
                 progress(min(1.0, (tried + share * len(batch)) / total))
@@ -171,7 +167,7 @@ class Drafting(QObject):
             listed = [word for word in project_words(folder) if not word.islower()]
             hints = ", ".join(filter(None, [chosen.get("hints"), *listed[:MOST_LISTED]]))
             parameters = chosen | {"hints": hints, "segments": [segment.id for segment in batch]}
-            return engine.run(items, profile, parameters, report, say).segments
+            return engine.run(items, profile, parameters, report, editor.window.jobs.say).segments
 
         def done(drafted: list[Segment]) -> None:
             self._job = None

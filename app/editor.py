@@ -1,5 +1,6 @@
 """One open document with its views and its playback: what commands act on."""
 
+import math
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
@@ -24,9 +25,11 @@ from .activity import Activity, without_activity
 from .adjudication import Adjudication
 from .conventions import Conventions
 from .drafting import Drafting
+from .large_edits import FEW, LargeEdits, Make, Then
 from .listening import Listening
 from .modes import MODES
 from .saving import Saving
+from .searching import Searching
 from .transport import Transport
 
 if TYPE_CHECKING:
@@ -48,6 +51,8 @@ class Editor(QObject):
         self.mode = "Transcribe"
         self.plots: tuple[str, str, list[Plot]] | None = None
         """The title, report and plots of the last engine that made any."""
+        self.large_edits = LargeEdits(self)
+        self.searching = Searching(self)
         self.listening = Listening(self)
         self.accepting = Accepting(self)
         self.drafting = Drafting(self)
@@ -70,7 +75,6 @@ class Editor(QObject):
         self.space.lanes.edge_dropped.connect(self._drop_edge)
         self.space.lanes.sought.connect(self._seek_to_cursor)
         self.space.lanes.typed.connect(self._type_in_timeline)
-        self.space.find_bar.changed.connect(self._count_hits)
         self.view.chosen.connect(self._keep_keyboard)
         self.view.edited.connect(self._keep_keyboard)
         self.apply_settings()
@@ -90,6 +94,7 @@ class Editor(QObject):
         self.transport.stop()
         self.player.close()
         self.drafting.close()
+        self.searching.close()
         self.window.jobs.abandon(self)
         self.document.close(discard)
         self.transcript.listeners.clear()
@@ -141,35 +146,46 @@ class Editor(QObject):
         self.check_writable()
         if edit := without_activity(edit):
             self.document.history.do(title, self.conventions.keeping_profile(edit), gesture)
-            self.activity.notice()
-            self.activity.record(self.settings.annotator, at_least=20)
+            self.count_work()
+
+    def count_work(self) -> None:
+        self.activity.notice()
+        self.activity.record(self.settings.annotator, at_least=20)
 
     def work(self, title: str, edit: Edit, gesture: Hashable = None) -> None:
         """An edit that is this person's own segmenting or transcribing, and carries their name."""
-        profile, task = self.conventions.profile, self.listening.task
-        if profile.lock_automatic_boundaries and segmenting.moves_automatic_boundary(edit):
-            raise EditError(f"{profile.title} leaves automatic segments as they are.")
-        self.do(
-            title,
-            passes.signed(
-                remembering(self.transcript, edit),
-                self.settings.annotator,
-                profile,
-                task and task.review_pass,
-            ),
-            gesture,
-        )
+        self.do(title, self._signer()(self.transcript, edit), gesture)
         self.window.banners.clear("empty")
 
-    def prepare(self, title: str, make: Callable[[Transcript], Edit], then: Callable[[Edit], object]) -> None:
-        """Works out a large edit in the background, and again if the transcript changes meanwhile."""
+    def _signer(self) -> Callable[[Transcript, Edit], Edit]:
+        profile, task, name = self.conventions.profile, self.listening.task, self.settings.annotator
+
+        def sign(transcript: Transcript, edit: Edit) -> Edit:
+            if profile.lock_automatic_boundaries and segmenting.moves_automatic_boundary(edit):
+                raise EditError(f"{profile.title} leaves automatic segments as they are.")
+            return passes.signed(remembering(transcript, edit), name, profile, task and task.review_pass)
+
+        return sign
+
+    def change(self, title: str, make: Make, then: Then = bool, size: float = math.inf) -> None:
+        """As `do`, but in the background unless `size`, the segments that `make` goes through, is small."""
         self.check_writable()
-        snapshot = self.transcript.items()
+        if size > FEW:
+            self.large_edits.do(title, make, then)
+        else:
+            self.do(title, edit := make(self.transcript))
+            then(edit)
 
-        def done(edit: Edit) -> None:
-            then(edit) if self.transcript.items() == snapshot else self.prepare(title, make, then)
+    def work_on_selected(
+        self, title: str, make: Callable[[Transcript, list[Segment]], Edit], then: Then = bool
+    ) -> None:
+        """As `work`, on any number of selected segments."""
+        ids, sign = self.view.selected_ids.copy() or {self.current.id}, self._signer()
 
-        self.window.jobs.start(title, lambda _: make(Transcript.of(snapshot)), done, owner=self)
+        def signed(transcript: Transcript) -> Edit:
+            return sign(transcript, make(transcript, transcript.having(ids)))
+
+        self.change(title, signed, then, len(ids))
 
     def retype(self, segment: Segment, text: str, gesture: Hashable = None, over: bool = False) -> None:
         """With `over`, the text takes the place of a draft instead of correcting it."""
@@ -261,10 +277,6 @@ class Editor(QObject):
 
     def _seek_to_cursor(self) -> None:
         self.transport.seek(self.view.cursor)
-
-    def _count_hits(self) -> None:
-        bar = self.space.find_bar
-        bar.count.setText(f"{bar.search.count(self.view.rows)} found" if bar.wanted.text() else "")
 
     def _look_for_news(self) -> None:
         """Other threads only note their progress and their troubles."""

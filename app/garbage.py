@@ -1,12 +1,27 @@
 """Python collects on whichever thread allocates, but Qt objects must be destroyed on the window's."""
 
 import gc
+import sys
+import threading
 from collections.abc import Callable
 
 from PyQt6.QtCore import QObject, QTimer
 
 _BULK = 50_000
-"""Walking this many new objects takes about as long as a key press may."""
+"""Walking this many objects takes about as long as a key press may."""
+
+
+def let_go(things: list[object]) -> None:
+    """Frees plain data bit by bit, on another thread. Millions of objects at once would hold every thread."""
+
+    def free() -> None:
+        while things:
+            thing = things.pop()
+            # Only this function still has it. Its parts are kept, to be freed in their turn.
+            if not isinstance(thing, tuple) and sys.getrefcount(thing) <= 2:
+                things.extend(gc.get_referents(thing))
+
+    threading.Timer(0.05, free).start()
 
 
 class Collector(QTimer):
@@ -16,6 +31,7 @@ class Collector(QTimer):
         super().__init__(parent)
         self._document = document
         self._set_aside_for: int | None = None
+        self._survivors = 0
         gc.disable()
         gc.freeze()
         self.timeout.connect(self.collect)
@@ -28,8 +44,8 @@ class Collector(QTimer):
             gc.unfreeze()
             gc.collect()
             gc.freeze()
-        elif counts[0] > _BULK:
-            self._set_aside_for = document
+        elif self._survivors + counts[0] > _BULK:
+            self._set_aside_for, self._survivors = document, 0
             gc.freeze()
         elif due := [generation for generation in range(3) if counts[generation] > limits[generation]]:
-            gc.collect(due[-1])
+            self._survivors += counts[0] - gc.collect(due[-1])

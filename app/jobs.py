@@ -19,7 +19,7 @@ class Job:
         self, title: str, owner: object, done: Callable[[Any], object], failed: Callable[[Exception], object]
     ) -> None:
         self.title, self.owner, self.done, self.failed = title, owner, done, failed
-        self.share = 0.0
+        self.share, self.news = 0.0, ""
         self.cancelled = False
         self.result: Any = None
         self.error: Exception | None = None
@@ -39,6 +39,7 @@ class Jobs(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.running: list[Job] = []
+        self._own = threading.local()
         self._title, self._bar, cancel = plain_label(), QProgressBar(), QToolButton()
         self._bar.setFixedSize(140, 12)
         self._bar.setTextVisible(False)
@@ -69,6 +70,7 @@ class Jobs(QWidget):
         job = Job(title, owner, done, failed or self.report)
 
         def run() -> None:
+            self._own.job = job
             try:
                 job.result = work(job.progress)
             except Exception as error:
@@ -81,6 +83,10 @@ class Jobs(QWidget):
         self._ticks.start()
         threading.Thread(target=run, name=title, daemon=True).start()
         return job
+
+    def say(self, news: str) -> None:
+        """From within a job: shows this in the place of its title, until it says nothing."""
+        self._own.job.news = news
 
     def report(self, error: Exception) -> None:
         if isinstance(error, TurnscribeError):
@@ -103,12 +109,13 @@ class Jobs(QWidget):
         for job in self.running[-1:]:
             job.cancelled = True
 
-    def abandon(self, owner: object) -> None:
+    def abandon(self, owner: object, wait: float = 1) -> None:
         for job in [job for job in self.running if job.owner is owner]:
             job.cancelled = True
             self.running.remove(job)
-            job.ended.wait(1)
-        self._show()
+            job.ended.wait(wait)
+        if not self.running:
+            self._show()
 
     def _deliver(self, job: Job) -> None:
         if job not in self.running:
@@ -125,7 +132,7 @@ class Jobs(QWidget):
     def _show(self) -> None:
         self.setVisible(bool(self.running))
         if self.running:
-            self._title.setText(self.running[-1].title)
+            self._title.setText(self.running[-1].news or self.running[-1].title)
             self._bar.setValue(round(100 * self.running[-1].share))
         else:
             self._ticks.stop()

@@ -162,8 +162,10 @@ def clean_up_words(editor: Editor, word_list: Path | None, strip: bool) -> None:
         return words, clean_up(profile, segments, words, strip)
 
     def done(result: tuple[WordList | None, CleanUp]) -> None:
-        words, cleaned = result
-        editor.do("clean up the text", cleaned.edit)
+        edit = result[1].edit
+        editor.change("clean up the text", lambda _: edit, lambda _: go_on(*result), edit.size)
+
+    def go_on(words: WordList | None, cleaned: CleanUp) -> None:
         news = f"Words changed: {cleaned.changed:,}."
         if words and cleaned.open:
             _Respelling(editor, words, cleaned.open, news, strip).queue.start()

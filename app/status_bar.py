@@ -6,10 +6,6 @@ from PyQt6.QtCore import QTimer, pyqtSlot
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QSizePolicy, QStatusBar
 
-from ..core.drafts import is_draft
-from ..core.edit import Edit
-from ..core.model import Kind
-from ..core.transcript import segments_in
 from ..widgets.labels import embolden, plain_label
 from ..widgets.theme import colours
 
@@ -54,7 +50,6 @@ class StatusBar(QStatusBar):
         self.addWidget(self.hint, 1)
         self.addPermanentWidget(window.jobs)
         self.addPermanentWidget(self.progress)
-        self._done = self._drafts = self._total = 0
         self._expiry = QTimer(self)
         self._expiry.setSingleShot(True)
         self._expiry.timeout.connect(self._expire)
@@ -102,23 +97,12 @@ class StatusBar(QStatusBar):
         )
         self.hint.setText(self.message or "   ·   ".join(keys))
 
-    def count_afresh(self) -> None:
-        self._done = self._drafts = self._total = 0
-        if self._window.editor:
-            self.count(Edit(added=tuple(self._window.editor.transcript.segments)))
-
-    def count(self, edit: Edit) -> None:
-        for sign, items in ((-1, edit.removed), (1, edit.added)):
-            speech = [segment for segment in segments_in(items) if segment.kind == Kind.SPEECH]
-            self._total += sign * len(speech)
-            self._done += sign * sum(segment.transcribed for segment in speech)
-            self._drafts += sign * sum(map(is_draft, speech))
-
     def show_progress(self) -> None:
         if self._window.editor is None or self._window.audit_in_view:
             self.progress.clear()
             return
         document = self._window.editor.document
         state = "read-only" if document.read_only else "not saved" if document.dirty else "saved"
-        drafts = f"  ·  {self._drafts:,} drafted" if self._drafts else ""
-        self.progress.setText(f"{self._done:,} of {self._total:,} done{drafts}  ·  {state} ")
+        tally = document.transcript.tally
+        drafts = f"  ·  {tally.drafted:,} drafted" if tally.drafted else ""
+        self.progress.setText(f"{tally.transcribed:,} of {tally.segments:,} done{drafts}  ·  {state} ")

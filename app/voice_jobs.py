@@ -44,7 +44,7 @@ def start_voice_job(
 
     def work(progress: Progress) -> Result:
         with EngineProcess("speakers", background=True) as engine:
-            return engine.run(items, profile, chosen | settings, progress)
+            return engine.run(items, profile, chosen | settings, progress, window.jobs.say)
 
     def again() -> None:
         if editor in (None, window.editor):

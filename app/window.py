@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import QByteArray, QEvent
+from PyQt6.QtCore import QByteArray, QEvent, QTimer
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -52,6 +52,11 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
+        self.settings_changed_soon = QTimer(self)
+        """For a key that may be pressed again at once: it waits neither for the disk nor for a new layout."""
+        self.settings_changed_soon.setSingleShot(True)
+        self.settings_changed_soon.setInterval(300)
+        self.settings_changed_soon.timeout.connect(self.settings_changed)
         self.jobs.delivered.connect(self.refresh)
         self.jobs.problem.connect(self.show_problem)
         self.welcome.command.connect(self.run)
@@ -162,7 +167,6 @@ class MainWindow(QMainWindow):
             self._pages.removeWidget(self.editor.space)
         self.editor = editor
         self.banners.clear()
-        self.status.count_afresh()
         self.menus.set_tags(())
         if editor:
             self._pages.setCurrentIndex(self._pages.addWidget(editor.space))
@@ -173,7 +177,6 @@ class MainWindow(QMainWindow):
             editor.space.menu_wanted.connect(self.menus.pop_up)
             editor.transport.changed.connect(self.toolbar.refresh)
             editor.view.chosen.connect(self.refresh)
-            editor.view.edited.connect(self.status.count)
             editor.view.edited.connect(self._show_unsaved)
             editor.view.pointed.connect(self.toolbar.show_time)
             editor.view.playhead_moved.connect(self.toolbar.show_time)

@@ -4,6 +4,7 @@ python bench/commands.py small|usual|large [COMMAND ...]
 """
 
 import argparse
+import itertools
 import statistics
 import sys
 import time
@@ -17,7 +18,12 @@ from editing import Bench, idle
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
+from turnscribe.app.actions import exchange
+from turnscribe.app.jobs import Job
+from turnscribe.core.checks import segment_findings
+from turnscribe.core.progress import Progress
 from turnscribe.core.time import SECOND
+from turnscribe.core.transcript import Transcript
 
 KEY, HOLD = 0.016, 0.1
 PATIENCE = 3.0
@@ -52,9 +58,25 @@ class Watch:
     def until_drawn(self) -> float:
         """Waits for waveforms that were put off. Returns the longest hold."""
         self.gaps, self._last = [], self.clock()
-        while len(self.gaps) < 10 or sum(self.gaps[-10:]) > 0.02:
+        while len(self.gaps) < 10 or not self.bench.editor.space.lanes.pictures.complete:
             idle(0.005)
         return max(self.gaps)
+
+    def until_idle(self) -> float:
+        """Waits for whatever a command has put off or left running. Returns the longest hold."""
+        self.gaps, self._last = [], self.clock()
+        idle(0.005)
+        self._finish_jobs([])
+        while self.bench.window.settings_changed_soon.isActive():
+            idle(0.02)
+        return max(self.gaps)
+
+    def _finish_jobs(self, others: list[Job]) -> None:
+        deadline = now() + PATIENCE
+        while jobs := [job for job in self.bench.window.jobs.running if job not in others]:
+            for job in jobs:
+                job.cancelled |= now() > deadline
+            idle(0.02)
 
     def run(self, action: Callable[[], object]) -> tuple[float | None, float]:
         """The time until the window is repainted, unless a dialog opened, and the longest hold."""
@@ -65,12 +87,8 @@ class Watch:
         action()
         bench.application.sync()
         painted = None if self._dialogs else self.clock() - began
-        deadline = now() + PATIENCE
         idle(0.02)
-        while jobs := [job for job in bench.window.jobs.running if job not in before]:
-            for job in jobs:
-                job.cancelled |= now() > deadline
-            idle(0.02)
+        self._finish_jobs(before)
         return painted, max(self.gaps)
 
 
@@ -88,6 +106,49 @@ def answer_file_dialogs(folder: Path, second: Path) -> None:
         "",
     )
     QFileDialog.getExistingDirectory = new_folder
+    # An import takes the place of every segment, which is the largest edit there is.
+    exchange.ask_import = lambda *_: (True, {})
+
+
+def everything_selected(bench: Bench) -> None:
+    bench.window.run("select_all")
+
+
+def word_sought(bench: Bench) -> None:
+    """The commonest word, so that replacing it changes about half of all segments."""
+    bar, words = bench.editor.space.find_bar, " ".join(row.text for row in bench.view.rows[:200]).split()
+    bar.open(bar.wanted)
+    bar.wanted.setText(statistics.mode(words))
+    bar.replacement.setText("other")
+
+
+def nothing_found(bench: Bench) -> None:
+    bench.editor.space.find_bar.wanted.setText("not a word of it")
+
+
+def job_running(bench: Bench) -> None:
+    """Checking is all Python, so it competes with the window for the interpreter."""
+    profile, copy = bench.editor.conventions.profile, Transcript.of(bench.editor.transcript.items())
+
+    def check(progress: Progress) -> None:
+        for segment in itertools.cycle(copy.segments):
+            progress(0)
+            segment_findings(copy, profile, segment, bench.view.duration, None)
+
+    bench.window.jobs.start("Checking", check, print, owner=bench)
+
+
+CASES: dict[str, tuple[Callable[[Bench], None], str]] = {
+    "letter": (lambda _: None, "letter"),
+    "letter, during a job": (job_running, "letter"),
+    "enter, during a job": (job_running, "enter"),
+    "letter, in the find bar": (word_sought, "letter"),
+    "find_next, of a common word": (word_sought, "find_next"),
+    "find_next, in vain": (nothing_found, "find_next"),
+    "replace_all, of a common word": (word_sought, "replace_all"),
+    "delete, of everything": (everything_selected, "delete"),
+}
+"""Commands that cost more after some preparation."""
 
 
 def time_commands(bench: Bench, watch: Watch, names: list[str]) -> None:
@@ -97,13 +158,15 @@ def time_commands(bench: Bench, watch: Watch, names: list[str]) -> None:
     holds: dict[str, float] = defaultdict(float)
 
     def note(label: str, command: str) -> None:
-        painted, held = watch.run(window.menus.actions[command].trigger)
+        action = window.menus.actions.get(command)
+        painted, held = watch.run(action.trigger if action else lambda: bench.key("E"))
         holds[label] = max(holds[label], held)
         print(f"{label}: {1000 * held:.0f} ms", file=sys.stderr)
-        if painted is not None and window.menus.keys[command]:
+        if painted is not None and window.menus.keys.get(command, True):
             keys[label].append(painted)
 
     for name in names:
+        prepare, command = CASES.get(name, (lambda _: None, name))
         # An even number of times, so that switches end as they began.
         for turn in range(4):
             segment = bench.random.choice([row for row in view.rows[:-3:7] if row.text] or view.rows)
@@ -113,8 +176,10 @@ def time_commands(bench: Bench, watch: Watch, names: list[str]) -> None:
             editor.space.text.select(len(segment.text) // 2, len(segment.text) // 2)
             view.point(sum(segment.span) // 2)
             holds["a jump to unseen audio"] = max(holds["a jump to unseen audio"], watch.until_drawn())
+            prepare(bench)
+            idle(0.02)
             depth, began = len(history.done), now()
-            note(name, name)
+            note(name, command)
             for _ in range(3):
                 if editor.listening.task:
                     note(f"{name}, an answer", "enter")
@@ -130,18 +195,24 @@ def time_commands(bench: Bench, watch: Watch, names: list[str]) -> None:
                 editor.switch_mode("Transcribe")
             window.banners.clear()
             editor.space.find_bar.hide()
-            if turn == 1 and not window.menus.keys[name] or now() - began > 1:
+            window.jobs.abandon(bench)
+            holds[name] = max(holds[name], watch.until_idle())
+            if turn == 1 and not window.menus.keys.get(command, True) or now() - began > 1:
                 break
+    report(keys, holds)
+
+
+def report(keys: dict[str, list[float]], holds: dict[str, float]) -> None:
     medians = {label: statistics.median(times) for label, times in keys.items()}
     for title, times, limit in (
         ("keys, median to repaint", medians, KEY),
         ("commands, longest hold", holds, HOLD),
     ):
-        over = {label: time for label, time in times.items() if time > limit}
+        over = [label for label in sorted(times, key=times.__getitem__, reverse=True) if times[label] > limit]
         middle = 1000 * statistics.median(times.values() or [0])
         print(f"{len(times)} {title}: median {middle:.1f} ms; {len(over)} over {1000 * limit:.0f} ms")
-        for label in sorted(over, key=over.__getitem__, reverse=True):
-            print(f"  {label:48}{1000 * over[label]:8.0f} ms")
+        for label in sorted(times, key=times.__getitem__, reverse=True)[: len(over) + 3]:
+            print(f"  {label:48}{1000 * times[label]:8.1f} ms")
 
 
 def main() -> None:
@@ -157,11 +228,8 @@ def main() -> None:
         bench.report(f"Window, {args.size}")
         window = bench.window
         window.settings.annotator = "bench"
-        names = args.commands or [
-            name
-            for name, command in window.menus.commands.items()
-            if name not in LEFT_OUT and command.menu != "Team"
-        ]
+        usable = [n for n, c in window.menus.commands.items() if n not in LEFT_OUT and c.menu != "Team"]
+        names = args.commands or [*CASES, *usable]
         time_commands(bench, Watch(bench, time.thread_time if args.cpu else now), names)
         window.editor.close(discard=True)
         window.set_editor(None)

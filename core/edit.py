@@ -32,6 +32,10 @@ class Edit(Value, frozen=True):
     def __bool__(self) -> bool:
         return bool(self.removed or self.added)
 
+    @property
+    def size(self) -> int:
+        return len(self.removed) + len(self.added)
+
     @classmethod
     def between(cls, before: Iterable[Item], after: Iterable[Item]) -> Self:
         """The smallest edit that turns one set of values into another."""

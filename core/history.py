@@ -13,6 +13,17 @@ class Step(NamedTuple):
     edit: Edit
 
 
+class Rehearsal(NamedTuple):
+    edit: Edit
+    outcome: Transcript
+
+
+def rehearse(copy: Transcript, edit: Edit) -> Rehearsal:
+    """Applies an edit to a copy of a transcript. That takes time, but any thread can do it."""
+    copy.apply(edit := despite_arrivals(copy, edit))
+    return Rehearsal(edit, copy.indexed())
+
+
 class History:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
@@ -33,22 +44,30 @@ class History:
         self._gesture = gesture if edit else None
         self.undone.clear()
 
+    def adopt(self, title: str, rehearsal: Rehearsal) -> None:
+        """Here and below, a rehearsal must have begun from the transcript as it is now."""
+        self.transcript.adopt(*rehearsal)
+        self.done.append(Step(title, rehearsal.edit))
+        self.undone.clear()
+        self.end_gesture()
+
     def end_gesture(self) -> None:
         self._gesture = None
 
-    def undo(self) -> Step | None:
+    def undo(self, rehearsal: Rehearsal | None = None) -> Step | None:
         """Returns the step as it was just applied, or None when there is nothing to undo."""
-        return self._reverse(self.done, self.undone)
+        return self._reverse(self.done, self.undone, rehearsal)
 
-    def redo(self) -> Step | None:
-        return self._reverse(self.undone, self.done)
+    def redo(self, rehearsal: Rehearsal | None = None) -> Step | None:
+        return self._reverse(self.undone, self.done, rehearsal)
 
-    def _reverse(self, source: list[Step], target: list[Step]) -> Step | None:
+    def _reverse(self, source: list[Step], target: list[Step], rehearsal: Rehearsal | None) -> Step | None:
         if not source:
             return None
         self.end_gesture()
-        step = Step(source[-1].title, despite_arrivals(self.transcript, source[-1].edit.inverse()))
-        self.transcript.apply(step.edit)
+        title, edit = source[-1]
+        edit = rehearsal.edit if rehearsal else despite_arrivals(self.transcript, edit.inverse())
+        self.transcript.adopt(*rehearsal) if rehearsal else self.transcript.apply(edit)
         source.pop()
-        target.append(step)
-        return step
+        target.append(Step(title, edit))
+        return target[-1]

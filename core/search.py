@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from .edit import Edit
 from .model import Segment
+from .progress import Progress, no_progress
 from .text import clean, with_text
+
+_AT_ONCE = 500
+"""Segments counted in one call, during which no other thread can run."""
 
 
 class Hit(NamedTuple):
@@ -20,12 +24,18 @@ class Search:
         pattern = rf"(?<!\w){re.escape(text)}(?!\w)" if whole_words else re.escape(text)
         self.pattern = re.compile(pattern if text else "(?!)", 0 if match_case else re.IGNORECASE)
 
-    def count(self, segments: Iterable[Segment]) -> int:
-        return len(self.pattern.findall("\n".join([segment.text for segment in segments])))
+    def count(self, segments: Sequence[Segment], progress: Progress = no_progress) -> int:
+        found = 0
+        for at in range(0, len(segments), _AT_ONCE):
+            progress(at / len(segments))
+            found += len(self.pattern.findall("\n".join([s.text for s in segments[at : at + _AT_ONCE]])))
+        return found
 
-    def next(self, segments: Sequence[Segment], row: int, caret: int, step: int = 1) -> Hit | None:
+    def next(
+        self, segments: Sequence[Segment], row: int, caret: int, step: int = 1, reach: int | None = None
+    ) -> Hit | None:
         """The first hit from the caret on, or with `step` -1 the last before it, going round the end."""
-        for distance in range(len(segments) + 1 if segments else 0):
+        for distance in range(min(len(segments), reach or len(segments)) + 1 if segments else 0):
             segment = segments[(row + step * distance) % len(segments)]
             if not self.pattern.search(segment.text):
                 continue

@@ -1,15 +1,17 @@
 """A transcript: its values, indexed by time and lane, changed only through `apply`."""
 
+import copy
 import itertools
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from operator import attrgetter
-from typing import Any
+from typing import Any, Self
 
 from .edit import Edit, by_type
 from .errors import EditError
 from .model import Channel, Item, Lane, Property, Section, Segment, Speaker, replace
+from .tally import Tally
 from .time import SECOND, Time
 
 time_order = attrgetter("start", "end", "id")
@@ -31,12 +33,14 @@ class Transcript:
         sections: Iterable[Section] = (),
         properties: Iterable[Property] = (),
     ) -> None:
-        self.by_id = {segment.id: segment for segment in segments}
-        self.speakers = {speaker.name: speaker for speaker in speakers}
-        self.channels = {channel.id: channel for channel in channels}
-        self.sections = {section.start: section for section in sections}
-        self.properties = {fact.name: fact for fact in properties}
+        self.by_id: dict[int, Segment] = {segment.id: segment for segment in segments}
+        self.speakers: dict[str, Speaker] = {speaker.name: speaker for speaker in speakers}
+        self.channels: dict[int, Channel] = {channel.id: channel for channel in channels}
+        self.sections: dict[Time, Section] = {section.start: section for section in sections}
+        self.properties: dict[str, Property] = {fact.name: fact for fact in properties}
         self.listeners: list[Callable[[Edit], None]] = []
+        self.changes = 0
+        """How many edits have been applied."""
         self._index()
         for name in dict.fromkeys(map(attrgetter("speaker"), self.segments)):
             if name:
@@ -54,6 +58,19 @@ class Transcript:
     @classmethod
     def of(cls, items: Iterable[Item]) -> "Transcript":
         return cls(*(table.values() for table in by_type(items)))
+
+    def copy(self) -> "Transcript":
+        """Without the listeners."""
+        twin = copy.copy(self)
+        twin.by_id, twin.speakers, twin.channels, twin.sections, twin.properties = map(
+            dict.copy, self._tables
+        )
+        twin.segments, twin.listeners, twin._lanes, twin._tally = self.segments.copy(), [], None, None
+        return twin
+
+    @property
+    def _tables(self) -> tuple[dict[Any, Any], ...]:
+        return self.by_id, self.speakers, self.channels, self.sections, self.properties
 
     def items(self) -> list[Item]:
         """Every value, in the order of a saved file. Safe to hand to another thread."""
@@ -74,6 +91,12 @@ class Transcript:
     def ordered_sections(self) -> list[Section]:
         return sorted(self.sections.values(), key=_start)
 
+    def having(self, ids: Set[int]) -> list[Segment]:
+        """The segments with these ids that are still here, in time order."""
+        if len(ids) > _BULK:
+            return [segment for segment in self.segments if segment.id in ids]
+        return sorted((self.by_id[number] for number in ids if number in self.by_id), key=time_order)
+
     def free_numbers(self) -> Iterator[int]:
         taken = {speaker.number for speaker in self.speakers.values()}
         return (number for number in itertools.count(1) if number not in taken)
@@ -91,12 +114,27 @@ class Transcript:
             self._lanes = dict(lanes)
         return self._lanes
 
-    def overlapping(self, start: Time, end: Time, lane: Lane | None = None) -> list[Segment]:
-        """Segments that share some time with the span, in time order."""
+    @property
+    def _long_segments(self) -> list[Segment]:
         if self._long is None:
             self._long = [segment for segment in self.segments if segment.end - segment.start > _USUAL]
+        return self._long
+
+    @property
+    def tally(self) -> Tally:
+        self._tally = self._tally or Tally(self.segments)
+        return self._tally
+
+    def indexed(self) -> Self:
+        """Builds now what would be built on first use, for a thread that has the time."""
+        _ = self.lanes, self._long_segments, self.tally
+        return self
+
+    def overlapping(self, start: Time, end: Time, lane: Lane | None = None) -> list[Segment]:
+        """Segments that share some time with the span, in time order."""
+        long = self._long_segments
         segments = self.segments if lane is None else self.lanes.get(lane, [])
-        earlier = self._long[: bisect_left(self._long, min(start - _USUAL, end), key=_start)]
+        earlier = long[: bisect_left(long, min(start - _USUAL, end), key=_start)]
         near = segments[
             bisect_left(segments, start - _USUAL, key=_start) : bisect_left(segments, end, key=_start)
         ]
@@ -105,10 +143,7 @@ class Transcript:
 
     def apply(self, edit: Edit) -> None:
         """Applies all of the edit or, if it was made for another state of the transcript, none of it."""
-        tables: tuple[dict[Any, Any], ...] = (
-            self.by_id, self.speakers, self.channels, self.sections, self.properties,
-        )  # fmt: skip
-        changes = list(zip(tables, by_type(edit.removed), by_type(edit.added), strict=True))
+        changes = list(zip(self._tables, by_type(edit.removed), by_type(edit.added), strict=True))
         for table, removed, added in changes:
             if not (
                 removed.items() <= table.items() and table.keys().isdisjoint(added.keys() - removed.keys())
@@ -119,6 +154,17 @@ class Transcript:
                 del table[name]
             table.update(added)
         self._reindex(edit)
+        self._announce(edit)
+
+    def adopt(self, edit: Edit, outcome: "Transcript") -> None:
+        """As `apply`, but takes the `outcome` of the edit from a copy, which must not be used again."""
+        self.by_id, self.speakers, self.channels, self.sections, self.properties = outcome._tables
+        self.segments[:] = outcome.segments
+        self._lanes, self._long, self._tally = outcome._lanes, outcome._long, outcome._tally
+        self._announce(edit)
+
+    def _announce(self, edit: Edit) -> None:
+        self.changes += 1
         for listener in self.listeners:
             listener(edit)
 
@@ -127,11 +173,15 @@ class Transcript:
         """Every segment in time order. Read it, never change it."""
         self._lanes: dict[Lane, list[Segment]] | None = None
         self._long: list[Segment] | None = None
+        self._tally: Tally | None = None
 
     def _reindex(self, edit: Edit) -> None:
         if is_bulk(edit):
             self._index()
             return
+        if self._tally:
+            self._tally.count(segments_in(edit.removed), -1)
+            self._tally.count(segments_in(edit.added), 1)
         lanes = self.lanes
         for segment in segments_in(edit.removed):
             for segments in (self.segments, lanes[segment.lane]):
@@ -146,7 +196,7 @@ class Transcript:
 
 
 def is_bulk(edit: Edit) -> bool:
-    return len(edit.removed) + len(edit.added) > _BULK
+    return edit.size > _BULK
 
 
 def segments_in(items: Iterable[Item]) -> list[Segment]:

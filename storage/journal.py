@@ -10,15 +10,18 @@ import os
 import struct
 import threading
 import zlib
+from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from ..core.edit import Edit, key
-from ..core.model import Item
+from ..core.model import Item, Property
+from ..core.transcript import is_bulk
 from .atomic import cause
 from .origin import Origin
 from .shelf import next_file, numbered_files
@@ -26,6 +29,8 @@ from .shelf import next_file, numbered_files
 SYNC_EVERY = 1.0
 _HEAD = struct.Struct("<II")  # A record's length and checksum.
 _BATCH = 2000  # Values per record: encoding more at once would hold up the window's thread.
+_LONG_VALUE = 100_000
+_AFTER_REPAINT = 0.1
 
 
 class Start(msgspec.Struct, tag=True):
@@ -64,13 +69,30 @@ class Recovery:
     items: list[Item]
 
 
-def _pack(record: Record) -> bytes:
+def _encode(value: Record | Item) -> bytes:
     try:
-        body = msgspec.msgpack.encode(record)
+        return msgspec.msgpack.encode(value)
     except UnicodeEncodeError:  # Half of a surrogate pair, pasted from somewhere.
-        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False)
-        body = msgspec.msgpack.encode(json.loads(text.encode(errors="replace")))
+        text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
+        return msgspec.msgpack.encode(json.loads(text.encode(errors="replace")))
+
+
+def _pack(record: Record) -> bytes:
+    """An edit is one record, so that none is recovered in part. Its values are encoded one by one."""
+    if isinstance(record, Change):
+        # Of what is removed, recovery needs only the key.
+        removed = (Property(i.name, "") if type(i) is Property else i for i in record.edit.removed)
+        sides: Any = (tuple([msgspec.Raw(_encode(i)) for i in side]) for side in (removed, record.edit.added))
+        record = Change(Edit(*sides))
+    body = _encode(record)
     return _HEAD.pack(len(body), zlib.crc32(body)) + body
+
+
+def _is_large(record: Record) -> bool:
+    if not isinstance(record, Change):
+        return False
+    edit = record.edit
+    return is_bulk(edit) or any(type(i) is Property and len(i.value) > _LONG_VALUE for i in edit.added)
 
 
 def pack_values(items: Sequence[Item]) -> bytes:
@@ -139,6 +161,7 @@ class Journal:
         self._previous: Journal | None = None
         self._file: io.FileIO | None = None
         self._waiting = bytearray(_pack(start) + values)
+        self._unpacked: deque[Record] = deque()
         self._unsynced = False
         self._writing, self._retiring = threading.Lock(), threading.Lock()
         self._closed = threading.Event()
@@ -159,15 +182,20 @@ class Journal:
         self._syncer.start()
 
     def append(self, record: Record) -> None:
-        """Hands the record to the system at once, which is enough to outlive this process."""
-        with self._writing:
-            self._waiting += _pack(record)
-            self._flush()
+        """Hands the record to the system at once, which is enough to outlive this process.
+
+        A large edit, and any edit that follows before it is written, goes by another thread.
+        """
+        self._unpacked.append(record)
+        if isinstance(record, Change) and any(map(_is_large, self._unpacked.copy())):
+            threading.Timer(_AFTER_REPAINT, self._write).start()
+        else:
+            self._write()
 
     def sync(self) -> bool:
         """Waits for the disk. Returns whether everything is on it."""
+        self._write()
         with self._writing:
-            self._flush()
             unsynced, self._unsynced = self._unsynced, False
         try:
             if unsynced and self._file:
@@ -182,6 +210,7 @@ class Journal:
         self._closed.set()
         if self._syncer.is_alive():
             self._syncer.join()
+        self._write()
         self._retire_older(delete or self.sync())
         if self._file:
             with suppress(OSError):
@@ -194,6 +223,15 @@ class Journal:
         """Removes older journals, if this one is safely on the disk."""
         if self.sync():
             self._retire_older(delete=True)
+
+    def _write(self) -> None:
+        with self._writing:
+            while self._unpacked:
+                self._waiting += _pack(self._unpacked[0])
+                self._flush()
+                self._unpacked.popleft()
+            if self._waiting:
+                self._flush()
 
     def _flush(self) -> None:
         try:

@@ -1,15 +1,10 @@
 """The list of speakers, with each one's number key, microphone and time spoken."""
 
-from collections import Counter
-
 from PyQt6.QtCore import QPoint, Qt, pyqtSignal
 from PyQt6.QtGui import QIcon, QPainter, QPaintEvent, QPalette, QPixmap
 from PyQt6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from ..core.edit import Edit
-from ..core.model import Kind
 from ..core.time import clock
-from ..core.transcript import segments_in
 from .labels import channel_name
 from .theme import colours, tint
 from .view_state import ViewState
@@ -33,18 +28,21 @@ class SpeakerPanel(QTreeWidget):
             header.setStretchLastSection(False)
             header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
             header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self._spoken: Counter[str] = Counter()
+        self._shown: object = None
         self.itemPressed.connect(self._pick)
         self.itemDoubleClicked.connect(self._edit)
         self.customContextMenuRequested.connect(self._menu)
         view.arranged.connect(self.refill)
         view.chosen.connect(self._mark_current)
-        view.edited.connect(self._on_edit)
-        self._on_edit(Edit(added=tuple(view.transcript.segments)))
+        view.edited.connect(self._show_times)
         self.refill()
 
     def refill(self) -> None:
         transcript = self.view.transcript
+        wanted = transcript.speakers.copy(), list(map(channel_name, transcript.channels.values()))
+        if (wanted, colours(), self.font()) == self._shown:
+            return
+        self._shown = wanted, colours(), self.font()
         self.clear()
         self._items = {}
         # Pale, as in the lanes' headers, so that the speaker's own colour still shows.
@@ -71,6 +69,7 @@ class SpeakerPanel(QTreeWidget):
         self.setFixedHeight(10 + line + min(max(len(self._items), 2), 9) * line)
         self._show_times()
         self._mark_current()
+        self.executeDelayedItemsLayout()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -81,16 +80,9 @@ class SpeakerPanel(QTreeWidget):
                     area.rect(), Qt.AlignmentFlag.AlignCenter, "None yet. Right-click to add one."
                 )
 
-    def _on_edit(self, edit: Edit) -> None:
-        for sign, items in ((-1, edit.removed), (1, edit.added)):
-            for segment in segments_in(items):
-                if segment.kind == Kind.SPEECH:
-                    self._spoken[segment.speaker] += sign * (segment.end - segment.start)
-        self._show_times()
-
     def _show_times(self) -> None:
         for name, item in self._items.items():
-            item.setText(3, clock(self._spoken[name], 0))
+            item.setText(3, clock(self.view.transcript.tally.spoken[name], 0))
 
     def _mark_current(self) -> None:
         self.setCurrentItem(self._items.get(self.view.speaker))

@@ -1,6 +1,7 @@
 """The Adjudicate menu."""
 
 import random
+from collections import Counter
 from collections.abc import Callable
 from operator import attrgetter
 from pathlib import Path
@@ -11,7 +12,7 @@ from ...core.adjudication import records
 from ...core.adjudication.comparison import Comparison
 from ...core.adjudication.differences import Difference, Sort
 from ...core.adjudication.records import SETUP, Choice, How, Setup, Version
-from ...core.adjudication.result import settling, undecided
+from ...core.adjudication.result import settling
 from ...core.edit import Edit
 from ...core.errors import EditError
 from ...core.model import Kind, replace
@@ -60,35 +61,28 @@ def compare_versions(editor: Editor) -> None:
     ours = [
         Version("open transcript", list(transcript.segments), transcript.ordered_speakers())
     ] * own.isChecked()
-    session = Transcript(channels=transcript.channels.values())
 
     def read(copy: Transcript) -> Edit:
-        taken = {own.name for own in ours}
+        session, taken = Transcript(channels=copy.channels.values()), {own.name for own in ours}
         versions = [replace(v, name=distinct(v.name, taken)) for v in read_versions(session, paths)]
-        return records.beginning(copy, ours + versions, setup)
+        gained = tuple(channel for number, channel in session.channels.items() if number not in copy.channels)
+        return records.beginning(copy, ours + versions, setup).then(Edit(added=gained))
 
-    def begin(edit: Edit) -> None:
-        channels = tuple(
-            channel for number, channel in session.channels.items() if number not in transcript.channels
-        )
-        editor.do("compare versions", Edit(edit.removed, edit.added + channels))
-        resume_adjudication(editor)
-
-    editor.prepare("Reading the versions", read, begin)
+    editor.change("compare versions", read, lambda _: resume_adjudication(editor))
 
 
 @menu.command("Go through the undecided")
 def resume_adjudication(editor: Editor) -> None:
     mode = editor.adjudication
-    mode.when_ready(lambda comparison: mode.deciding.go_through(undecided(comparison, mode.decisions)))
+    mode.when_ready(lambda _: mode.deciding.go_through(mode.deciding.undecided))
     editor.window.banners.clear("adjudication")
     editor.window.banners.clear("empty")
     editor.switch_mode(MODE)
 
 
-def _sorts(comparison: Comparison, editor: Editor) -> dict[Sort | None, str]:
-    left = undecided(comparison, editor.adjudication.decisions)
-    counts = {sort: sum(difference.sort is sort for difference in left) for sort in Sort}
+def _sorts(editor: Editor) -> dict[Sort | None, str]:
+    left = editor.adjudication.deciding.undecided
+    counts = dict.fromkeys(Sort, 0) | Counter(entry.detail.sort for entry in left)
     return {
         None: f"All ({len(left):,} undecided)",
         **{sort: f"{sort.capitalize()} ({n:,})" for sort, n in counts.items()},
@@ -99,16 +93,19 @@ def _sorts(comparison: Comparison, editor: Editor) -> dict[Sort | None, str]:
 def filter_differences(editor: Editor) -> None:
     def choose(comparison: Comparison) -> None:
         form, decisions = Form(editor.window, "Go through the differences"), editor.adjudication.decisions
-        sort = form.choice("&Kind", _sorts(comparison, editor), None)
+        sort = form.choice("&Kind", _sorts(editor), None)
         order = form.choice("O&rder", {False: "By time", True: "Most versions in disagreement first"}, False)
         which = form.choice("&Hear", {0: "The undecided", 1: "Those too that a vote filled in", 2: "All"}, 0)
         if not form.ask():
             return
-        again = ((), (How.VOTE,), tuple(How))[which.currentData()]
-        chosen = [d for d in comparison.differences if sort.currentData() in (None, d.sort)]
-        chosen = [d for d in chosen if d.key not in decisions or decisions[d.key].how in again]
+        again, kind = ((), (How.VOTE,), tuple(How))[which.currentData()], sort.currentData()
+        chosen = [
+            entry
+            for key, entry in editor.adjudication.deciding.questions
+            if kind in (None, entry.detail.sort) and (key not in decisions or decisions[key].how in again)
+        ]
         editor.adjudication.deciding.go_through(
-            sorted(chosen, key=lambda d: -d.dissenters) if order.currentData() else chosen
+            sorted(chosen, key=lambda entry: -entry.detail.dissenters) if order.currentData() else chosen
         )
 
     editor.adjudication.when_ready(choose)
@@ -125,23 +122,25 @@ menu.separator()
 def _settle(
     editor: Editor, comparison: Comparison, pick: Callable[[Difference], int | None], how: How
 ) -> None:
-    mode = editor.adjudication
-    chosen = settling(comparison, mode.decisions, pick)
+    deciding = editor.adjudication.deciding
+
+    def settle(transcript: Transcript) -> Edit:
+        chosen = settling(comparison, records.decisions_in(transcript), pick)
+        return deciding.recording(transcript, [(d, Choice.VERSION, n, "") for d, n in chosen], how)
+
+    def tell(edit: Edit) -> None:
+        news = f"{len(edit.added):,} settled {how}; {len(deciding.undecided):,} undecided."
+        editor.window.banners.say(news, topic="queue")
+
     editor.listening.stop()
-    mode.deciding.decide(
-        f"settle {how}", [(difference, Choice.VERSION, n, "") for difference, n in chosen], how
-    )
-    left = len(undecided(comparison, mode.decisions))
-    editor.window.banners.say(f"{len(chosen):,} settled {how}; {left:,} undecided.", topic="queue")
+    editor.change(f"settle {how}", settle, tell, len(comparison.differences))
 
 
 @menu.command("Settle a kind in bulk…")
 def settle_in_bulk(editor: Editor) -> None:
     def choose(comparison: Comparison) -> None:
         form = Form(editor.window, "Settle a kind in bulk", "Only undecided differences are settled.")
-        sort = form.choice(
-            "&Kind", {s: text for s, text in _sorts(comparison, editor).items() if s}, Sort.MARKUP
-        )
+        sort = form.choice("&Kind", {s: text for s, text in _sorts(editor).items() if s}, Sort.MARKUP)
         version = form.choice("&Take", dict(enumerate(version.name for version in comparison.versions)), 0)
         if form.ask():
             kind, taken = sort.currentData(), version.currentData()
@@ -190,8 +189,8 @@ def adjudication_setup(editor: Editor) -> None:
 menu.separator()
 
 
-def _may_finish(editor: Editor, comparison: Comparison) -> bool:
-    left = len(undecided(comparison, editor.adjudication.decisions))
+def _may_finish(editor: Editor) -> bool:
+    left = len(editor.adjudication.deciding.undecided)
     question = (
         f"{left:,} differences are undecided. Their segments can be marked as not adjudicated and not scored."
     )
@@ -201,7 +200,7 @@ def _may_finish(editor: Editor, comparison: Comparison) -> bool:
 @menu.command("Write the results…")
 def write_adjudication(editor: Editor) -> None:
     def write(comparison: Comparison) -> None:
-        if not _may_finish(editor, comparison):
+        if not _may_finish(editor):
             return
         home, window = editor.document.path.parent, editor.window
         suggested = str(home / f"{editor.document.title}-adjudicated")
@@ -209,7 +208,7 @@ def write_adjudication(editor: Editor) -> None:
             return
         if Path(name).exists():
             raise EditError(f"{Path(name).name} exists already. Choose a new name.")
-        document, decisions = Transcript.of(editor.transcript.items()), dict(editor.adjudication.decisions)
+        document, decisions = editor.transcript.copy(), dict(editor.adjudication.decisions)
         window.jobs.start(
             "Writing the results",
             lambda _: write_results(Path(name), document, comparison, decisions, home),
@@ -222,9 +221,12 @@ def write_adjudication(editor: Editor) -> None:
 @menu.command("Make the result this transcript")
 def adopt_result(editor: Editor) -> None:
     def adopt(comparison: Comparison) -> None:
-        if _may_finish(editor, comparison):
-            result = resolved_transcript(editor.transcript, comparison, editor.adjudication.decisions)
+        def taking(transcript: Transcript) -> Edit:
+            result = resolved_transcript(transcript, comparison, records.decisions_in(transcript))
+            return importing.replacing(transcript, result)
+
+        if _may_finish(editor):
             editor.switch_mode("Transcribe")
-            editor.do("take the adjudicated result", importing.replacing(editor.transcript, result))
+            editor.change("take the adjudicated result", taking, size=len(comparison.base.segments))
 
     editor.adjudication.when_ready(adopt)

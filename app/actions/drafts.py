@@ -10,6 +10,7 @@ from ...core.edit import Edit
 from ...core.errors import EditError, TurnscribeError
 from ...core.intervals import crop
 from ...core.time import MILLISECOND, Time
+from ...core.transcript import segments_in
 from ...plugins.extras import install_advice
 from ...plugins.messages import Description
 from ..commands import Menu
@@ -89,22 +90,25 @@ command = partial(menu.command, submenu="Draft")
 @command("Accept the draft, or the selected ones", "Shift+Return", "Shift+Enter")
 def accept_draft(editor: Editor) -> None:
     """Otherwise it is Enter, so that it can be the only key used."""
-    chosen = editor.view.selected
-    if edit := drafts.accepting(chosen):
+    if len(editor.view.selected_ids) > 1:
+        editor.work_on_selected(
+            "accept draft",
+            lambda _, chosen: drafts.accepting(chosen),
+            lambda edit: editor.window.status.say(f"Drafts accepted: {len(segments_in(edit.added)):,}."),
+        )
+        return
+    if edit := drafts.accepting(editor.view.selected):
         editor.work("accept draft", edit)
-    if len(chosen) > 1:
-        editor.window.status.say(f"Drafts accepted: {len(edit.added):,}.")
-    else:
-        editor.window.run("enter")
+    editor.window.run("enter")
 
 
 def _throw_away(editor: Editor, edit: Edit, kept: str = "") -> None:
     if not edit:
         raise EditError(f"There is no draft to throw away.{kept}")
-    editor.do("throw drafts away", edit)
-    editor.window.status.say(
+    news = (
         f"Drafts thrown away: {len(edit.added):,}.{kept} {editor.window.menus.key('undo')} takes that back."
     )
+    editor.change("throw drafts away", lambda _: edit, lambda _: editor.window.status.say(news), edit.size)
 
 
 @command("Throw the draft away, or the selected ones", "Alt+X")

@@ -1,14 +1,14 @@
 """The Edit menu: undo, find and replace, preferences."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QLineEdit
 
-from ...core.errors import EditError
+from ...core.edit import Edit
 from ...core.history import Step
+from ...core.speaker_view import ShownSegments
 from ...core.text import clean
-from ...core.transcript import segments_in, time_order
+from ...core.transcript import Transcript, segments_in, time_order
 from ...widgets.dialogs.form import Form
 from ..commands import Menu
 from ..editor import Editor
@@ -19,33 +19,36 @@ if TYPE_CHECKING:
 menu = Menu("Edit")
 
 
-def _travel(editor: Editor, verb: str, move: Callable[[], Step | None]) -> None:
+def _travel(editor: Editor, back: bool) -> None:
     """Takes the user to what changed, unless it changed all over."""
     editor.check_writable()
-    typing, step = editor.typing, move()
-    if step is None:
-        raise EditError(f"There is nothing to {verb.lower()}.")
-    added, removed = segments_in(step.edit.added), segments_in(step.edit.removed)
-    if 0 < len(added) <= 2:
-        first = min(added, key=time_order)
-        editor.view.choose(first)
-        editor.view.reveal(*first.span)
-    elif len(removed) == 1:
-        editor.view.reveal(*removed[0].span)
-    if typing:
-        editor.focus_text()
-    editor.window.status.say(f"{verb}: {step.title}")
+    typing = editor.typing
+
+    def arrive(step: Step) -> None:
+        added, removed = segments_in(step.edit.added), segments_in(step.edit.removed)
+        if 0 < len(added) <= 2:
+            first = min(added, key=time_order)
+            editor.view.choose(first)
+            editor.view.reveal(*first.span)
+        elif len(removed) == 1:
+            editor.view.reveal(*removed[0].span)
+        if typing:
+            editor.focus_text()
+        editor.window.status.say(f"{'Undo' if back else 'Redo'}: {step.title}")
+        if back:
+            editor.listening.undone()
+
+    editor.large_edits.travel(back, arrive)
 
 
 @menu.command("Undo", "Ctrl+Z", "Alt+Backspace", repeats=True)
 def undo(editor: Editor) -> None:
-    _travel(editor, "Undo", editor.document.history.undo)
-    editor.listening.undone()
+    _travel(editor, back=True)
 
 
 @menu.command("Redo", "Ctrl+Shift+Z", "Ctrl+Y", "Alt+Shift+Backspace", repeats=True)
 def redo(editor: Editor) -> None:
-    _travel(editor, "Redo", editor.document.history.redo)
+    _travel(editor, back=False)
 
 
 menu.separator()
@@ -61,18 +64,8 @@ def find(editor: Editor) -> None:
 
 
 def _find(editor: Editor, step: int) -> None:
-    bar, text, view = editor.space.find_bar, editor.space.text, editor.view
-    if not bar.wanted.text():
-        bar.open(bar.wanted)
-        return
-    start, end = sorted(text.selection())
-    # In a segment that was only just entered, the caret is at the end and nothing has been searched yet.
-    caret = start if step < 0 else 0 if start == len(text.text) else end
-    bar.changed.emit()
-    if not (hit := bar.search.next(view.rows, view.current_row or 0, caret, step)):
-        raise EditError(f"“{bar.wanted.text()}” was not found.")
-    editor.go_to(hit.segment, play=False)
-    text.select(hit.start, hit.end)
+    bar = editor.space.find_bar
+    editor.searching.find(step) if bar.wanted.text() else bar.open(bar.wanted)
 
 
 @menu.command("Find next", "F3", repeats=True)
@@ -101,9 +94,19 @@ def replace_all(editor: Editor) -> None:
     if not bar.isVisible():
         bar.open(bar.wanted)
         return
-    count = bar.search.count(editor.view.rows)
-    editor.do("replace all", bar.search.replace_all(editor.view.rows, bar.replacement.text()))
-    bar.count.setText(f"{count} replaced")
+    search, text, view = bar.search, bar.replacement.text(), editor.view
+    speaker = view.speaker if view.one_speaker else None
+    count = 0
+
+    def replacing(transcript: Transcript) -> Edit:
+        nonlocal count
+        rows = ShownSegments(transcript, speaker).rows
+        count = search.count(rows)
+        return search.replace_all(rows, text)
+
+    editor.change(
+        "replace all", replacing, lambda _: bar.count.setText(f"{count:,} replaced"), len(view.rows)
+    )
 
 
 menu.separator()

@@ -14,13 +14,12 @@ from ...plugins.messages import Description
 from ...storage.curves import keep_curve
 from ...widgets.dialogs.parameters import ask_parameters
 from ...widgets.dialogs.picker import Picker
-from ...widgets.dialogs.plots import show_plots
+from ...widgets.dialogs.plots import load_library, show_plots
 from ...widgets.labels import channel_name
 from ..cli.main import COMMANDS as SUBCOMMANDS
 from ..commands import Menu
 from ..editor import Editor
 from ..engines import EngineProcess, engine_names
-from ..jobs import Job
 from ..listening import Answer, Task
 
 menu = Menu("Detect")
@@ -37,25 +36,23 @@ def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: s
     items, speakers, channels = transcript.items(), transcript.ordered_speakers(), dict(transcript.channels)
     profile = editor.conventions.profile
 
-    job: Job | None = None
-
-    def say(text: str) -> None:
-        if job:
-            job.title = text or title
-
     def work(progress: Progress) -> Result:
         with EngineProcess(name, background=True) as engine:
-            result = engine.run(items, profile, parameters, progress, say)
+            result = engine.run(items, profile, parameters, progress, window.jobs.say)
         result.curves = [curve for curve in result.curves if curve.channel in channels and curve.step > 0]
         for curve in result.curves:
             keep_curve(channels[curve.channel], curve)
         return result
 
     def done(result: Result) -> None:
-        editor.do(
+        editor.change(
             title.lower(),
-            aligning(transcript, result, channels).then(joining(transcript, result, name, speakers)),
+            lambda now: aligning(now, result, channels).then(joining(now, result, name, speakers)),
+            lambda _: tell(result),
+            len(transcript.segments) + len(result.segments),
         )
+
+    def tell(result: Result) -> None:
         editor.view.set_curves({curve.channel: curve for curve in result.curves})
         editor.view.set_findings(
             [finding for finding in result.findings if finding.channel in channels], name
@@ -86,7 +83,7 @@ def start_engine(editor: Editor, name: str, parameters: dict[str, Any], title: s
 
     window.banners.clear("engine")
     window.banners.clear("empty")
-    job = window.jobs.start(title, work, done, owner=editor)
+    window.jobs.start(title, work, done, owner=editor)
 
 
 def ask_and_start(editor: Editor, name: str) -> None:
@@ -180,7 +177,10 @@ def hear_findings(editor: Editor) -> None:
 def show_engine_plots(editor: Editor) -> None:
     if editor.plots is None:
         raise EditError("No engine has made a plot.")
-    show_plots(editor.window, *editor.plots)
+    window, plots = editor.window, editor.plots
+    window.jobs.start(
+        "Preparing the plots", lambda _: load_library(), lambda _: show_plots(window, *plots), owner=editor
+    )
 
 
 @menu.command("Run an engine…")

@@ -67,12 +67,11 @@ def _bring_in(
     def done(other: Transcript) -> None:
         combine = importing.replacing if replace else importing.adding
 
-        def apply(edit: Edit) -> None:
-            editor.do(f"import {path.name}", edit)
+        def tell(_: Edit) -> None:
             editor.window.status.say(f"Imported {path.name}: {len(other.segments):,} segments.")
             editor.begin()
 
-        editor.prepare(f"Importing {path.name}", lambda transcript: combine(transcript, other), apply)
+        editor.change(f"import {path.name}", lambda transcript: combine(transcript, other), tell)
 
     def failed(error: Exception) -> None:
         if not isinstance(error, WhichRecordings):

@@ -1,7 +1,6 @@
 """The File menu."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -162,8 +161,7 @@ def earlier_versions(editor: Editor) -> None:
         editor.window, "Earlier versions", ["Version", "When", "Segments", "Words"], rows, note
     ).pick()
     if row is not None:
-        go_back = partial(editor.do, "go back to an earlier version")
-        editor.prepare("Reading the earlier version", versions[row].restoring, go_back)
+        editor.change("go back to an earlier version", versions[row].restoring)
 
 
 @menu.command("Edit a read-only transcript…")

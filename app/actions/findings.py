@@ -162,9 +162,8 @@ def _preview(editor: Editor, findings: list[Finding]) -> None:
         editor.window.status.say("There is nothing that is safe to fix.")
     elif chosen := FixesDialog(editor.window, fixable).chosen():
 
-        def apply(edit: Edit) -> None:
-            editor.do("safe fixes", edit)
+        def tell(edit: Edit) -> None:
             editor.window.status.say(f"Fixes made: {len(chosen):,}. Segments changed: {len(edit.added):,}.")
             editor.listening.go(editor.listening.queue.index)
 
-        editor.window.jobs.start("Fixing", lambda _: fixing(chosen), apply, owner=editor)
+        editor.change("safe fixes", lambda _: fixing(chosen), tell)

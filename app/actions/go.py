@@ -83,10 +83,9 @@ def select_all(editor: Editor) -> None:
     view = editor.view
     segments = view.segments_between(*view.selection) if view.selection else view.rows
     view.point(view.cursor)
-    view.choose(
-        view.current if view.current in segments else next(iter(segments), None), {s.id for s in segments}
-    )
-    editor.window.status.say(f"{len(segments)} selected.")
+    ids = set(view.transcript.by_id) if segments is view.transcript.segments else {s.id for s in segments}
+    view.choose(view.current if view.current_id in ids else next(iter(segments), None), ids)
+    editor.window.status.say(f"{len(segments):,} selected.")
 
 
 menu.separator()

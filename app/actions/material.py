@@ -76,7 +76,7 @@ def _select(editor: Editor, settings: Settings) -> None:
 
     def work(progress: Progress) -> Result:
         with EngineProcess("select", background=True) as engine:
-            return engine.run(items, profile, settings, progress)
+            return engine.run(items, profile, settings, progress, editor.window.jobs.say)
 
     def done(result: Result) -> None:
         editor.view.set_findings(result.findings, "select")
@@ -121,7 +121,7 @@ def _mix(editor: Editor, settings: Settings) -> None:
         # The engine cannot see what other microphones' transcripts redact, so it is given the times.
         spans = [Segment(*span, SPEAKER, channel=settings["clean"]) for span in redaction().silenced]
         with EngineProcess("mix", background=True) as engine:
-            return engine.run([*channels, *spans], profile, settings, progress).report
+            return engine.run([*channels, *spans], profile, settings, progress, window.jobs.say).report
 
     window.jobs.start("Mixing", work, partial(window.banners.say, topic="engine"), owner=editor)
 

@@ -4,11 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from ...core import names
+from ...core.edit import Edit
 from ...core.errors import EditError
 from ...core.listening import Entry
 from ...core.names import Name
 from ...core.progress import Progress
-from ...core.respelling import respelt
+from ...core.respelling import Change, respelt
+from ...core.transcript import Transcript
 from ...storage.folder_edits import Folder
 from ...storage.folder_names import FolderNames, Outcome
 from ...widgets.dialogs.names import NameList, ask_to_unify
@@ -76,9 +78,11 @@ def _hear(editor: Editor, spellings: list[str]) -> None:
 def _unify(editor: Editor, others: FolderNames, old: list[str], new: str) -> None:
     if not old:
         raise EditError("No spelling was ticked, so nothing has changed.")
-    window = editor.window
-    changes = names.unifying(editor.conventions.profile, editor.transcript.segments, old, new)
-    editor.do("unify names", respelt(changes))
+    window, profile, changes = editor.window, editor.conventions.profile, list[Change]()
+
+    def unify_here(transcript: Transcript) -> Edit:
+        changes[:] = names.unifying(profile, transcript.segments, old, new)
+        return respelt(changes)
 
     def report(outcomes: list[Outcome]) -> None:
         saved, left = [o.changed for o in outcomes if o.changed], [o for o in outcomes if o.problem]
@@ -87,5 +91,8 @@ def _unify(editor: Editor, others: FolderNames, old: list[str], new: str) -> Non
         more = [f"And {len(left) - 5:,} more not changed."] if len(left) > 5 else []
         window.banners.say("\n".join([news, *reasons, *more]), problem=bool(left), topic="names")
 
-    # No owner: closing the transcript must not leave the folder half done.
-    window.jobs.start("Unifying names", partial(others.unify, old, new), report)
+    def unify_others(_: Edit) -> None:
+        # No owner: closing the transcript must not leave the folder half done.
+        window.jobs.start("Unifying names", partial(others.unify, old, new), report)
+
+    editor.change("unify names", unify_here, unify_others, len(editor.transcript.segments))

@@ -12,7 +12,7 @@ from ...core.segmenting import Edge
 from ...core.tagging import split_text
 from ...core.text import with_text
 from ...core.time import Time, from_seconds
-from ...core.transcript import segments_in
+from ...core.transcript import Transcript, segments_in
 from ...core.word_timing import time_at_caret
 from ..commands import Menu
 from ..editor import Editor
@@ -163,12 +163,15 @@ def merge_previous(editor: Editor) -> None:
 
 @menu.command("Delete", "Ctrl+D", "Del")
 def delete(editor: Editor) -> None:
-    doomed, row, typing = editor.selected, editor.view.current_row or 0, editor.typing
-    editor.work("delete", Edit(removed=tuple(doomed)))
-    if typing and editor.view.rows:
-        editor.go_to(editor.view.rows[min(row, len(editor.view.rows) - 1)], play=False)
-        editor.focus_text()
-    editor.window.status.say(f"Deleted. {editor.window.menus.key('undo')} brings it back.")
+    view, row, typing = editor.view, editor.view.current_row or 0, editor.typing
+
+    def move_on(_: Edit) -> None:
+        if typing and view.rows and not view.current:
+            editor.go_to(view.rows[min(row, len(view.rows) - 1)], play=False)
+            editor.focus_text()
+        editor.window.status.say(f"Deleted. {editor.window.menus.key('undo')} brings it back.")
+
+    editor.work_on_selected("delete", lambda _, doomed: Edit(removed=tuple(doomed)), move_on)
 
 
 menu.separator()
@@ -176,5 +179,9 @@ menu.separator()
 
 @menu.command("Move to the current channel")
 def move_to_channel(editor: Editor) -> None:
-    moved = [replace(segment, channel=editor.view.channel) for segment in editor.selected]
-    editor.work("change channel", segmenting.exchange(editor.transcript, editor.selected, moved))
+    channel = editor.view.channel
+
+    def moving(transcript: Transcript, segments: list[Segment]) -> Edit:
+        return segmenting.exchange(transcript, segments, [replace(s, channel=channel) for s in segments])
+
+    editor.work_on_selected("change channel", moving)

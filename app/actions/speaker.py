@@ -43,12 +43,20 @@ def _numbered(editor: Editor, number: int) -> Speaker:
 
 
 def _give(editor: Editor, speaker: Speaker) -> None:
-    segments, typing, row = editor.selected, editor.typing, editor.view.current_row or 0
-    editor.work("change speaker", segmenting.reassign(editor.transcript, segments, speaker.name))
-    if typing and not editor.view.current and row < len(editor.view.rows):
-        editor.go_to(editor.view.rows[row], play=False)
-        editor.focus_text()
-    editor.window.status.say(f"{len(segments)} segment{'s' * (len(segments) > 1)} given to {speaker.name}.")
+    view, typing, row = editor.view, editor.typing, editor.view.current_row or 0
+    count = len(view.selected_ids)
+
+    def move_on(_: Edit) -> None:
+        if typing and not view.current and row < len(view.rows):
+            editor.go_to(view.rows[row], play=False)
+            editor.focus_text()
+        editor.window.status.say(f"{count:,} segment{'s' * (count > 1)} given to {speaker.name}.")
+
+    editor.work_on_selected(
+        "change speaker",
+        lambda transcript, them: segmenting.reassign(transcript, them, speaker.name),
+        move_on,
+    )
 
 
 def _turn_to(editor: Editor, speaker: Speaker) -> None:
@@ -75,7 +83,7 @@ def pick_speaker(editor: Editor) -> None:
 
 @segment_menu.command("Give to a speaker…", "Ctrl+R")
 def reassign(editor: Editor) -> None:
-    if editor.selected and (speaker := _ask_which(editor, "Give to a speaker")):
+    if editor.current and (speaker := _ask_which(editor, "Give to a speaker")):
         _give(editor, speaker)
 
 
@@ -84,7 +92,7 @@ def _pick_number(editor: Editor, number: int) -> None:
 
 
 def _give_number(editor: Editor, number: int) -> None:
-    if editor.selected:
+    if editor.current:
         _give(editor, _numbered(editor, number))
 
 
@@ -104,8 +112,12 @@ def _ask_and_update(editor: Editor, title: str, old: Speaker | None) -> None:
     if new := ask_speaker(
         editor.window, title, editor.transcript, old or speakers.suggest(editor.transcript)
     ):
-        editor.do(title.lower(), speakers.update(editor.transcript, old, new))
-        editor.view.pick_speaker(clean(new.name).strip())
+        editor.change(
+            title.lower(),
+            lambda transcript: speakers.update(transcript, old, new),
+            lambda _: editor.view.pick_speaker(clean(new.name).strip()),
+            len(editor.transcript.segments) if old and old.name != new.name else 0,
+        )
 
 
 @menu.command("Add a speaker…", "Ctrl+Shift+N")
@@ -122,12 +134,12 @@ def edit_speaker(editor: Editor) -> None:
 def merge_speaker(editor: Editor) -> None:
     source = _current(editor)
     if target := _ask_which(editor, "Merge speaker", f"Who is {source.name} really?", but=source.name):
-
-        def apply(edit: Edit) -> None:
-            editor.do("merge speakers", edit)
-            editor.view.pick_speaker(target.name)
-
-        editor.prepare("Merging", lambda transcript: speakers.merge(transcript, source, target), apply)
+        editor.change(
+            "merge speakers",
+            lambda transcript: speakers.merge(transcript, source, target),
+            lambda _: editor.view.pick_speaker(target.name),
+            len(editor.transcript.segments),
+        )
 
 
 @menu.command("Remove speaker")

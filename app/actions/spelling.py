@@ -165,7 +165,9 @@ def expand_contractions(editor: Editor) -> None:
 
     def done(result: tuple[Edit, int, list[Place]]) -> None:
         edit, count, unsure = result
-        editor.do("expand contractions", edit)
+        editor.change("expand contractions", lambda _: edit, lambda _: ask_about(unsure, count), edit.size)
+
+    def ask_about(unsure: list[Place], count: int) -> None:
         news = f"Expanded without asking: {count:,}."
         words = WordQueue(
             editor,

@@ -9,6 +9,7 @@ from ...core.edit import Edit
 from ...core.errors import EditError
 from ...core.model import Kind, Label, Section, Segment, replace
 from ...core.text import clean
+from ...core.transcript import Transcript
 from ...widgets.dialogs.form import Form
 from ...widgets.dialogs.picker import Picker
 from ..commands import Menu
@@ -31,9 +32,8 @@ def _mark_as(editor: Editor, kind: Kind) -> None:
     """Makes the selected sound a segment of this kind, or changes the kind of the selected segments."""
     view, transcript = editor.view, editor.transcript
     editor.check_writable()
-    segments = [] if view.selection else editor.selected
-    if segments:
-        view.channel = segments[0].channel
+    if not view.selection:
+        view.channel = editor.current.channel
         view.chosen.emit()
     name = (
         _overheard(editor)
@@ -51,7 +51,9 @@ def _mark_as(editor: Editor, kind: Kind) -> None:
         editor.work(f"new {kind}", Edit(added=(made,)))
         editor.go_to(made, play=False)
     else:
-        editor.work(f"mark as {kind}", segmenting.change_kind(transcript, segments, kind, name))
+        editor.work_on_selected(
+            f"mark as {kind}", lambda now, them: segmenting.change_kind(now, them, kind, name)
+        )
 
 
 for _kind, _keys in (
@@ -73,8 +75,16 @@ def su_type(editor: Editor) -> None:
         if editor.current.su_type in types
         else types[0]
     )
-    changed = [replace(segment, su_type=chosen) for segment in editor.selected]
-    editor.do("SU type", Edit.between(editor.selected, changed), gesture=("su", editor.current.id))
+    ids = editor.view.selected_ids.copy()
+
+    def typing(transcript: Transcript) -> Edit:
+        segments = transcript.having(ids)
+        return Edit.between(segments, [replace(segment, su_type=chosen) for segment in segments])
+
+    if len(ids) == 1:
+        editor.do("SU type", typing(editor.transcript), gesture=("su", editor.current.id))
+    else:
+        editor.change("SU type", typing, size=len(ids))
 
 
 @menu.command("Comment…", "Ctrl+/")

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QApplication
 
 from ...core.errors import EditError
 from ...core.listening import Entry
-from ...core.model import Kind, Speaker
+from ...core.model import Kind, Segment, Speaker
 from ...core.proposal import Result, joining
 from ...widgets.dialogs.form import Form
 from ...widgets.dialogs.parameters import ask_parameters
@@ -48,8 +48,14 @@ def find_speakers(editor: Editor) -> None:
     speakers = transcript.ordered_speakers()
 
     def done(result: Result) -> None:
-        was = view.current
-        editor.do("find speakers", joining(transcript, result, "speakers", speakers))
+        editor.change(
+            "find speakers",
+            lambda now: joining(now, result, "speakers", speakers),
+            lambda _, was=view.current: tell(result, was),
+            len(transcript.segments) + len(result.segments),
+        )
+
+    def tell(result: Result, was: Segment | None) -> None:
         # The caret was in a segment that has been replaced, and goes to the one that now lies there.
         if was and not view.current and (heirs := transcript.overlapping(*was.span)):
             editor.go_to(min(heirs, key=lambda heir: (heir.channel != was.channel, heir.start)), play=False)

@@ -45,7 +45,14 @@ def _start(editor: Editor, segments: list[Segment], afresh: bool) -> None:
         return msgspec.convert(result.data["timed"], list[Segment])
 
     def done(timed: list[Segment]) -> None:
-        editor.do("word times", word_timing.timing(transcript, before, timed))
+        editor.change(
+            "word times",
+            lambda now: word_timing.timing(now, before, timed),
+            lambda _: tell(timed),
+            len(timed),
+        )
+
+    def tell(timed: list[Segment]) -> None:
         kept = [s for s in timed if (now := transcript.by_id.get(s.id)) and now.words == s.words]
         known.update((segment.id, state(segment)) for segment in kept)
         asked = [now for segment in heard if (now := transcript.by_id.get(segment.id))]

@@ -27,6 +27,14 @@ class Version(Struct, frozen=True):
     speakers: list[Speaker] = []
 
 
+class _StoredVersion(Struct, frozen=True):
+    """Its segments are coded one by one, since no other thread can run during one call of the coder."""
+
+    name: str
+    segments: list[msgspec.Raw]
+    speakers: list[Speaker] = []
+
+
 class Setup(Struct, frozen=True):
     tolerance: Time = 250 * MILLISECOND
     blind: bool = False
@@ -57,19 +65,27 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     how: How = How.HEARD
 
 
-def _read(transcript: Transcript, prefix: str, kind: type[Record]) -> dict[str, Record]:
+def _decoded(text: str | msgspec.Raw, kind: type[Record]) -> Record:
     try:
-        return {
-            name.removeprefix(prefix): msgspec.json.decode(fact.value, type=kind)
-            for name, fact in transcript.properties.items()
-            if name.startswith(prefix)
-        }
+        return msgspec.json.decode(text, type=kind)
     except msgspec.DecodeError as error:
         raise EditError(f"This transcript's adjudication is damaged: {error}") from error
 
 
+def _read(transcript: Transcript, prefix: str, kind: type[Record]) -> dict[str, Record]:
+    facts = transcript.properties.items()
+    return {
+        name.removeprefix(prefix): _decoded(fact.value, kind)
+        for name, fact in facts
+        if name.startswith(prefix)
+    }
+
+
 def versions_in(transcript: Transcript) -> list[Version]:
-    return [version for _, version in sorted(_read(transcript, VERSION, Version).items())]
+    return [
+        Version(stored.name, [_decoded(raw, Segment) for raw in stored.segments], stored.speakers)
+        for _, stored in sorted(_read(transcript, VERSION, _StoredVersion).items())
+    ]
 
 
 def decisions_in(transcript: Transcript) -> dict[str, Decision]:
@@ -94,5 +110,10 @@ def beginning(transcript: Transcript, versions: list[Version], setup: Setup) -> 
     """Starts afresh, without the decisions about any earlier versions."""
     if not 2 <= len(versions) <= MOST_VERSIONS:
         raise EditError(f"Comparing takes from 2 to {MOST_VERSIONS} versions.")
-    records: dict[str, Struct] = {f"{VERSION}{n}": version for n, version in enumerate(versions, 1)}
+    records: dict[str, Struct] = {
+        f"{VERSION}{n}": _StoredVersion(
+            v.name, [msgspec.Raw(msgspec.json.encode(s)) for s in v.segments], v.speakers
+        )
+        for n, v in enumerate(versions, 1)
+    }
     return storing(transcript, records | {SETUP: setup}, (VERSION, DECISION))

@@ -90,6 +90,7 @@ def test_going_back_to_what_was_first_opened(meeting):
     app.press("Ctrl+S")
     app.settle()
     app.command("earlier versions", lambda _: app.press("PgDown", "Return"))
+    app.settle()
     assert app.texts == ["good"]
     app.press("Ctrl+Z")
     assert app.texts == ["good spoilt"]

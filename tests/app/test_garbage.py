@@ -1,5 +1,8 @@
 import subprocess
 import sys
+import weakref
+
+from turnscribe.app.garbage import let_go
 
 # In a process of its own, because it changes how the whole process collects.
 SCENE = """
@@ -28,3 +31,12 @@ assert not any(ref() for ref in many)
 
 def test_bulk_is_set_aside_until_another_document_is_open():
     assert subprocess.run([sys.executable, "-c", SCENE], capture_output=True, text=True).stderr == ""
+
+
+def test_letting_go_frees_what_nobody_else_has_and_leaves_the_rest(qtbot):
+    shared, own = [{1}], {2}
+    seen = weakref.ref(own)
+    let_go([{"own": [own], "shared": shared}])
+    del own
+    qtbot.waitUntil(lambda: seen() is None)
+    assert shared == [{1}]

@@ -150,16 +150,17 @@ def test_text_size_by_keys_reaches_the_panels_and_is_kept(meeting, start_window)
     heading = app.window.welcome.findChild(Heading)
     speakers, heading_size = app.space.speakers.height(), heading.font().pointSizeF()
     app.press("Ctrl+>")
-    QApplication.processEvents()
+    assert app.space.text.font().pointSize() == 14
+    app.settle()
     assert app.space.speakers.height() > speakers
     app.press(*["Ctrl+>"] * 3, "Ctrl+<")
-    QApplication.processEvents()
+    app.settle()
     assert app.space.text.font().pointSize() == 18 and app.texts == ["so"]
     assert app.space.commands.fontMetrics().height() > before
     assert heading.font().pointSizeF() > heading_size
     assert start_window().window.settings.text_size == 18
     app.window.run("usual_text")
-    QApplication.processEvents()
+    app.settle()
     assert app.space.commands.fontMetrics().height() == before
 
 

@@ -13,11 +13,12 @@ from turnscribe.app.modes import MODES
 from turnscribe.core.drafts import is_raw
 from turnscribe.core.model import Property, Segment, replace
 from turnscribe.core.segmenting import clashes
-from turnscribe.core.transcript import time_order
+from turnscribe.core.transcript import Transcript, time_order
 from turnscribe.formats import scribe
 
-SEED, COMMANDS = map(int, os.environ.get("TURNSCRIBE_MONKEY", "1 250").split())
+*SEEDS, COMMANDS = map(int, os.environ.get("TURNSCRIBE_MONKEY", "1 2 250").split())
 TALLY = os.environ.get("TURNSCRIBE_MONKEY_TALLY")
+LIMITS = {"app.editor.FEW": 1, "app.large_edits.FEW": 1, "app.searching.NEAR": 1, "core.transcript._BULK": 3}
 
 
 def content(transcript):
@@ -30,6 +31,8 @@ def content(transcript):
 
 def check_rules(transcript):
     assert transcript.segments == sorted(transcript.by_id.values(), key=time_order)
+    fresh = Transcript(transcript.segments)
+    assert transcript.lanes == fresh.lanes and vars(transcript.tally) == vars(fresh.tally)
     for segment in transcript.segments:
         assert 0 <= segment.start < segment.end and segment.channel in transcript.channels
         assert not segment.speaker or segment.speaker in transcript.speakers
@@ -39,13 +42,17 @@ def check_rules(transcript):
 
 
 @pytest.mark.timeout(120 + COMMANDS)
-def test_nothing_raises_the_rules_hold_and_undo_restores_the_start(meeting, tmp_path, monkeypatch):
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nothing_raises_the_rules_hold_and_undo_restores_the_start(meeting, tmp_path, monkeypatch, seed):
+    """With an even seed, a few segments take the ways that are meant for thousands."""
+    for limit, size in LIMITS.items() if seed % 2 == 0 else ():
+        monkeypatch.setattr(f"turnscribe.{limit}", size)
     stand_in(monkeypatch, tmp_path, others=bool(TALLY))
     app = meeting(
         *(said(2 * n, 2 * n + 2.5, "ABC"[n % 3], f"word {WORDS[n]}" * (n % 4 > 0)) for n in range(13))
     )
     transcript, history = app.transcript, app.editor.document.history
-    start, monkey = content(transcript), Monkey(app, tmp_path, monkeypatch, SEED)
+    start, monkey = content(transcript), Monkey(app, tmp_path, monkeypatch, seed)
     try:
         while monkey.ran.total() < COMMANDS:
             monkey.step()

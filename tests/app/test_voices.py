@@ -91,7 +91,7 @@ def test_a_shared_speaker_is_heard_and_opened(request, start_window, tmp_path, m
 def test_a_missing_model_is_offered_and_the_work_goes_on(meeting, monkeypatch):
     tasks = []
 
-    def run(self, items, profile, settings, progress):
+    def run(self, items, profile, settings, progress, say=None):
         tasks.append(settings["task"])
         if "install" not in tasks:
             raise EngineError("Run `turnscribe speakers install`")

@@ -133,3 +133,16 @@ def test_a_journal_without_room_says_so_and_catches_up(desk, size_limit):
     assert document.journal_problem == ""
     document.close()
     assert desk.texts(desk.open("a.wav")) == ["x" * 2000, "half a pair ?"]
+
+
+def test_a_large_edit_and_the_typing_after_it_outlive_a_kill_in_their_order(desk):
+    code = """
+import threading
+from turnscribe.core.model import replace
+many = tuple(Segment(n, n + 1, text="many") for n in range(5000))
+document.history.do("Import", Edit(added=many))
+document.history.do("Type", Edit(many[:1], (replace(many[0], text="typed"),)))
+[thread.join() for thread in threading.enumerate() if isinstance(thread, threading.Timer)]
+"""
+    desk.crash(code, desk.audio("a.wav"))
+    assert desk.texts(desk.open("a.wav")) == ["typed"] + ["many"] * 4999

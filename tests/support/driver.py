@@ -56,7 +56,10 @@ class Driver:
         return self
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: not self.window.jobs.running, timeout=60_000)
+        window = self.window
+        self.qtbot.waitUntil(
+            lambda: not (window.jobs.running or window.settings_changed_soon.isActive()), timeout=60_000
+        )
         QApplication.processEvents()
 
     def shut(self):
