@@ -1,12 +1,19 @@
 import itertools
 import random
 
+import pytest
 from meeteval.wer import cp_word_error_rate
 from support.sclite import load, random_text
 
 from turnscribe.core.model import Kind, Segment
+from turnscribe.core.scoring import voice_match
 from turnscribe.core.scoring.cpwer import score_speakers
 from turnscribe.core.transcript import Transcript
+
+
+@pytest.fixture(params=[0, voice_match._LONG], ids=["counting shared words first", "as usual"])
+def either_start(request, monkeypatch):
+    monkeypatch.setattr(voice_match, "_LONG", request.param)
 
 
 def beside_meeteval(reference, hypothesis):
@@ -23,7 +30,7 @@ def meeting(chance, speakers):
     return Transcript(Segment(at, at + 2, chance.choice(speakers), texts[at]) for at in turns)
 
 
-def test_random_meetings():
+def test_random_meetings(either_start):
     chance = random.Random(0)
     for _ in range(200):
         ours, theirs = beside_meeteval(meeting(chance, "ABC"), meeting(chance, "WXYZ"))
@@ -60,7 +67,7 @@ def test_alternatives_ignored_spans_and_a_speaker_too_many():
     }
 
 
-def test_optional_words_and_alternatives_get_the_best_of_all_pairings():
+def test_optional_words_and_alternatives_get_the_best_of_all_pairings(either_start):
     chance = random.Random(1)
     words = ["a", "b", "c", "abc", "(a)", "(b)", "(ab-)", "{ a / b c }", "{ c / @ }"]
 
