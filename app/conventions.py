@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
@@ -76,10 +76,14 @@ class Conventions(QObject):
         """A dictionary takes half a second and 60 MB, which opening bare audio need not wait for."""
         if self._dictionary and any(segment.text for segment in segments_in(items)):
             editor, name, self._dictionary = self._editor, self._dictionary, ""
-            work = partial(load_speller, name, editor.document.path.parent)
-            editor.window.jobs.start(
-                "Reading the dictionary", lambda _: work(), self.use_speller, owner=editor
-            )
+            folder, segments = editor.document.path.parent, editor.transcript.segments.copy()
+
+            def work(_: object) -> Speller:
+                speller = load_speller(name, folder)
+                speller.read_ahead(segment.text for segment in segments)
+                return speller
+
+            editor.window.jobs.start("Reading the dictionary", work, self.use_speller, owner=editor)
 
     def keeping_profile(self, edit: Edit, copy: Transcript | None = None) -> Edit:
         """Names the profile in the transcript, so that whoever opens it next reads the markup alike.

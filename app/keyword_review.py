@@ -16,7 +16,7 @@ from ..core.time import SECOND
 from ..core.transcript import Transcript
 from ..storage import keyword_lists, outgoing
 from ..storage.folder_edits import Folder
-from ..storage.keyword_answers import keep_answers, load_answers
+from ..storage.keyword_answers import add_answer, keep_answers, load_answers
 from ..storage.keyword_lists import Corpus
 from ..storage.new_folder import unused
 from ..widgets.dialogs.form import Form
@@ -99,16 +99,17 @@ class KeywordReview:
             self._editor.window.status.say(f"Answers from your unfinished review: {len(earlier):,}.")
 
     def _answer(self, label: str) -> Answer:
-        return Answer(label, lambda entry: self._keep(self._answers | {entry.detail: label}))
+        def give(entry: Entry) -> None:
+            add_answer(self._editor.document.path, entry.detail, label)
+            self._answers[entry.detail] = label
 
-    def _keep(self, answers: dict[str, str]) -> None:
-        keep_answers(self._editor.document.path, answers)
-        self._answers = answers
+        return Answer(label, give)
 
     def _forget_if_finished(self) -> None:
         """The next review then starts afresh."""
         if self._places.keys() <= self._answers.keys():
-            self._keep({text: answer for text, answer in self._answers.items() if text not in self._places})
+            self._answers = {text: own for text, own in self._answers.items() if text not in self._places}
+            keep_answers(self._editor.document.path, self._answers)
 
     def _another(self, entry: Entry) -> bool:
         listening, own = self._editor.listening, self._places[entry.detail]

@@ -1,6 +1,7 @@
 """Judges words by a Hunspell dictionary and a project's own word list."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Protocol
@@ -14,6 +15,7 @@ INTERJECTIONS = {
 }  # fmt: skip
 """Hyphenated ones, such as uh-huh, are made of these."""
 LONGEST_WORD = 60
+_READ_AHEAD = 15_000
 _UNJUDGED = (
     Meaning.PARTIAL,
     Meaning.FOREIGN,
@@ -56,6 +58,11 @@ class Speller:
         if wrong is None:
             wrong = self._verdicts[token.text] = self._unknown(token.text)
         return wrong
+
+    def read_ahead(self, texts: Iterable[str]) -> None:
+        """Judges their words now, so that a screenful of new ones does not hold up a key press."""
+        words = Counter(word.strip(".,?!") for text in texts for word in text.split())
+        self._verdicts |= {word: self._unknown(word) for word, _ in words.most_common(_READ_AHEAD)}
 
     def learn(self, word: str) -> None:
         self._words[folded(word)] = word

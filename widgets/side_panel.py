@@ -137,9 +137,10 @@ class QueuePanel(QWidget):
     def ask(self, question: str, offers: Sequence[Offer]) -> None:
         self._asked = question, offers
         self.question.setText(question)
-        if rows := self.list.verticalHeader():
+        rows, height = self.list.verticalHeader(), self.fontMetrics().height() + 3
+        if rows is not None and rows.defaultSectionSize() != height:
             rows.setMinimumSectionSize(1)
-            rows.setDefaultSectionSize(self.fontMetrics().height() + 3)
+            rows.setDefaultSectionSize(height)
         self.answers.offer(offers)
         self.answers.setFixedHeight(len(offers) * self.answers.sizeHintForRow(0) + 2)
 

@@ -64,10 +64,10 @@ class SpeakerPanel(QTreeWidget):
             icon = QIcon(swatch)
             icon.addPixmap(swatch, QIcon.Mode.Selected)
             item.setIcon(0, icon)
-            self.addTopLevelItem(item)
+        self._show_times()
+        self.addTopLevelItems(self._items.values())
         line = max(self.sizeHintForRow(0), self.fontMetrics().height())
         self.setFixedHeight(10 + line + min(max(len(self._items), 2), 9) * line)
-        self._show_times()
         self._mark_current()
         self.executeDelayedItemsLayout()
 

@@ -16,7 +16,7 @@ from .layout import ChannelRow
 from .waveform import draw_confidence, draw_findings, waveform_image
 
 PATIENCE = 0.004
-"""Seconds that a repaint waits for pictures. Many channels of unseen FLAC can need a hundred times that."""
+"""About how many seconds a repaint waits for pictures. Unseen FLAC can need a hundred times as long."""
 _FRAME_MS = 16
 _maker = ThreadPoolExecutor(1, "pictures")
 
@@ -89,7 +89,9 @@ class SoundPictures(QObject):
                 self._coming[number] = _maker.submit(_make, view.recording, number, looks, curve)
                 fresh.append(number)
         if fresh:
-            wait([self._coming[fresh[-1]]], PATIENCE)
+            # If even the first is slow, there is no use in waiting for the rest.
+            if wait([self._coming[fresh[0]]], PATIENCE / 2).done:
+                wait([self._coming[fresh[-1]]], PATIENCE * 3 / 4)
             self._collect(fresh)
             if self._coming and not self._frames.isActive():
                 self._frames.start()
