@@ -4,14 +4,13 @@ from bisect import bisect_left
 from math import ceil
 from os.path import commonprefix
 
-from PyQt6.QtCore import QEvent, QObject, QPointF, Qt, pyqtSignal
+from PyQt6.QtCore import QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import QContextMenuEvent, QFont, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
 from ...core.drafts import is_raw
 from ...core.model import Segment
 from ...core.text import clean
 from ...core.time import Time
-from ...core.word_timing import word_at_caret
 from ..scroll_canvas import ScrollCanvas
 from ..theme import colours
 from ..view_state import ViewState
@@ -22,18 +21,12 @@ from .suggestions import Suggestions
 from .text_editor import TextEditor
 
 
-def _asks_for_word(event: QMouseEvent) -> bool:
-    alt = event.modifiers() & Qt.KeyboardModifier.AltModifier
-    return bool(alt) and event.button() == Qt.MouseButton.LeftButton
-
-
 class TranscriptView(ScrollCanvas):
     typed = pyqtSignal(Segment, str)
     clicked = pyqtSignal(Segment, bool)
     """True when the click was on the time or the name, which asks to hear the segment."""
-
-    _text_area: QObject | None = None
-    """A scroll area filters its own children's events, some of them before `__init__` has ended."""
+    text_clicked = pyqtSignal(Qt.KeyboardModifier)
+    """A click on another row has put the caret in its text."""
 
     def __init__(self, view: ViewState) -> None:
         super().__init__()
@@ -55,9 +48,6 @@ class TranscriptView(ScrollCanvas):
         self.editor.typed.connect(self._on_typed)
         self.editor.entered.connect(self._recolour)
         self.editor.grew.connect(self._arrange)
-        self._text_area = self.editor.viewport()
-        if self._text_area:
-            self._text_area.installEventFilter(self)
         self.bar.valueChanged.connect(self._arrange)
         for signal in (view.edited, view.arranged, view.chosen):
             signal.connect(self._follow_current)
@@ -183,17 +173,6 @@ class TranscriptView(ScrollCanvas):
         lit = None if self._editing is None else self._heard.get(self._editing)
         light_in_box(self.editor, self.editor.text, lit)
 
-    def _play_from(self, caret: int) -> None:
-        if segment := self.view.current:
-            word = word_at_caret(segment, caret)
-            self.view.word_clicked.emit(segment, word.start if word else segment.start)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        released = event.type() == QEvent.Type.MouseButtonRelease and watched is self._text_area
-        if released and isinstance(event, QMouseEvent) and _asks_for_word(event):
-            self._play_from(self.editor.selection()[1])
-        return super().eventFilter(watched, event)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.reveal(self.view.current_row)
 
@@ -228,8 +207,7 @@ class TranscriptView(ScrollCanvas):
             if on_text:
                 caret = self._rows.paragraph(row.segment).caret_at(point - QPointF(row.text_box.topLeft()))
                 self.editor.select(caret, caret)
-                if _asks_for_word(event):
-                    self._play_from(caret)
+                self.text_clicked.emit(event.modifiers())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (row := self._row_at(event.pos().y())) and row.segment.id not in self.view.selected_ids:

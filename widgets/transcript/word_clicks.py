@@ -1,10 +1,9 @@
-"""A plain click on a timed word plays from it. Many Linux desktops keep Alt+click for moving windows."""
+"""A click on a timed word plays from it. Alt+click plays from any word, but many desktops keep it."""
 
-from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
+from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtGui import QMouseEvent
 
-from ...core.model import Segment
-from ...core.word_timing import ESTIMATE, placed
+from ...core.word_timing import ESTIMATE, placed, word_at_caret
 from .transcript_view import TranscriptView
 
 
@@ -12,28 +11,23 @@ class WordClicks(QObject):
     def __init__(self, transcript: TranscriptView) -> None:
         super().__init__(transcript)
         self._view, self._box = transcript.view, transcript.editor
-        # A click on another row places the caret only after it has been announced.
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.timeout.connect(self._play)
-        transcript.clicked.connect(self._on_row)
+        transcript.text_clicked.connect(self._play)
         if area := self._box.viewport():
             area.installEventFilter(self)
 
-    def _on_row(self, segment: Segment, beside_text: bool) -> None:
-        if segment.words and not beside_text:
-            self._soon.start(0)
-
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        released = isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease
-        if released and event.button() == Qt.MouseButton.LeftButton and not event.modifiers():  # pyright: ignore
-            self._play()
+        released = event.type() == QEvent.Type.MouseButtonRelease
+        if released and isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.LeftButton:
+            self._play(event.modifiers())
         return False
 
-    def _play(self) -> None:
-        """Not after selecting text, nor for a click beyond its end, which is made to go on typing."""
+    def _play(self, held: Qt.KeyboardModifier) -> None:
         segment, (anchor, caret) = self._view.current, self._box.selection()
-        if segment and anchor == caret < len(segment.text):
+        if segment and held & Qt.KeyboardModifier.AltModifier:
+            word = word_at_caret(segment, caret)
+            self._view.word_clicked.emit(segment, word.start if word else segment.start)
+        # Not after selecting text, nor for a click beyond its end, which is made to go on typing.
+        elif segment and not held and anchor == caret < len(segment.text):
             for _, (first, last), word in placed(segment):
                 if first <= caret <= last and word.confidence != ESTIMATE:
                     self._view.word_clicked.emit(segment, word.start)
