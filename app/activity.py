@@ -17,6 +17,10 @@ class Activity:
         self._last = time.monotonic()
         self._uncounted = 0.0
 
+    @property
+    def on_a_break(self) -> bool:
+        return time.monotonic() - self._last >= IDLE_SECONDS
+
     def notice(self) -> None:
         now = time.monotonic()
         self._uncounted += gap if (gap := now - self._last) < IDLE_SECONDS else 0

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PyQt6.QtCore import QObject, QTimer
+from PyQt6.QtCore import QObject
 
 from ..audio.recording import Recording
 from ..core.errors import EditError, TurnscribeError
@@ -15,6 +15,7 @@ from ..core.questionnaire import Clip, Judgment, Question, Questionnaire
 from ..core.text import clean
 from ..storage.audits import FolderAudit
 from ..widgets.audit_page import AuditPage
+from ..widgets.timers import delay
 from .actions.play import SKIP
 from .audit_sounds import ClipPlayer, Sound, open_sounds
 
@@ -89,10 +90,7 @@ class Auditing(QObject):
             "close": partial(window.set_auditing, None),
         }
         """What the editor's commands, and so their keys, do on this page."""
-        self._typing = QTimer(self)
-        self._typing.setSingleShot(True)
-        self._typing.setInterval(400)
-        self._typing.timeout.connect(self._keep_comment)
+        self._typing = delay(self, 400, self._keep_comment)
         self.page.comment.textEdited.connect(lambda: self._typing.start())
         self.page.answered.connect(lambda value: window.attempt(partial(self.answer, value)))
         self.page.sounds.tabBarClicked.connect(sound.choose)

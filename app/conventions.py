@@ -74,7 +74,7 @@ class Conventions(QObject):
 
     def _spell_if_any_text(self, items: Iterable[Item]) -> None:
         """A dictionary takes half a second and 60 MB, which opening bare audio need not wait for."""
-        if self._dictionary and any(segment.text for segment in segments_in(items)):
+        if self._dictionary and any(type(item) is Segment and item.text for item in items):
             editor, name, self._dictionary = self._editor, self._dictionary, ""
             folder, segments = editor.document.path.parent, editor.transcript.segments.copy()
 

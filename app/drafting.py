@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from PyQt6.QtCore import QObject, QTimer
+from PyQt6.QtCore import QObject
 
 from ..core import drafts
 from ..core.errors import TurnscribeError
@@ -16,6 +16,7 @@ from ..core.transcript import position, segments_in
 from ..storage.assignments import is_blind
 from ..storage.dictionaries import project_words
 from ..storage.linking import is_linked
+from ..widgets.timers import delay
 from .engines import EngineProcess
 from .jobs import Job
 
@@ -47,10 +48,7 @@ class Drafting(QObject):
         """While all is being drafted: how many segments wanted a draft, and how many have been tried."""
         self._silent: set[tuple[object, ...]] = set()
         self._held: tuple[list[Segment], list[Segment]] | None = None
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.setInterval(100)
-        self._soon.timeout.connect(self._look)
+        self._soon = delay(self, 100, self._look)
         for signal in (editor.view.chosen, editor.view.edited, editor.view.arranged, editor.view.pointed):
             signal.connect(self.look_soon)
 

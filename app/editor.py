@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject, QTimer
@@ -81,8 +82,11 @@ class Editor(QObject):
 
     def begin(self) -> None:
         """Puts the caret where work is to be done, and starts what runs in the background."""
-        rows = [row for row in self.view.rows if row.kind == Kind.SPEECH] or self.view.rows
-        if first := next((row for row in rows if not row.transcribed), rows[0] if rows else None):
+        rows = self.view.rows
+        speech = (row for row in rows if row.kind == Kind.SPEECH)
+        untyped = (row for row in rows if row.kind == Kind.SPEECH and not row.transcribed)
+        tally = self.transcript.tally
+        if first := next(chain(untyped if tally.transcribed < tally.segments else (), speech, rows), None):
             self.go_to(first, play=False)
         self.focus_text()
         self.player.warm_up()

@@ -25,12 +25,12 @@ def let_go(things: list[object]) -> None:
 
 
 class Collector(QTimer):
-    """What a long job makes in bulk is set aside unwalked, until another document is open."""
+    """What is made in bulk is set aside unwalked, until another document is open and nobody is working."""
 
-    def __init__(self, parent: QObject, document: Callable[[], object]) -> None:
+    def __init__(self, parent: QObject, document: Callable[[], object], resting: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self._document = document
-        self._set_aside_for: int | None = None
+        self._document, self._resting = document, resting
+        self._set_aside_for: set[int] = set()
         self._survivors = 0
         gc.disable()
         gc.freeze()
@@ -39,13 +39,14 @@ class Collector(QTimer):
 
     def collect(self) -> None:
         counts, limits, document = gc.get_count(), gc.get_threshold(), id(self._document())
-        if self._set_aside_for not in (None, document):
-            self._set_aside_for = None
+        if self._set_aside_for - {document} and self._resting():
+            self._set_aside_for = {document}
             gc.unfreeze()
             gc.collect()
             gc.freeze()
         elif self._survivors + counts[0] > _BULK:
-            self._set_aside_for, self._survivors = document, 0
+            self._set_aside_for.add(document)
+            self._survivors = 0
             gc.freeze()
         elif due := [generation for generation in range(3) if counts[generation] > limits[generation]]:
             self._survivors += counts[0] - gc.collect(due[-1])

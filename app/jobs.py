@@ -12,6 +12,7 @@ from ..core.progress import Cancelled, Progress
 from ..widgets.labels import plain_label
 
 Result = TypeVar("Result")
+_LONGEST_REPAINT = 0.25
 
 
 class Job:
@@ -23,7 +24,7 @@ class Job:
         self.cancelled = False
         self.result: Any = None
         self.error: Exception | None = None
-        self.ended = threading.Event()
+        self.may_begin, self.ended = threading.Event(), threading.Event()
 
     def progress(self, share: float) -> None:
         self.share = share
@@ -71,6 +72,7 @@ class Jobs(QWidget):
 
         def run() -> None:
             self._own.job = job
+            job.may_begin.wait(_LONGEST_REPAINT)
             try:
                 job.result = work(job.progress)
             except Exception as error:
@@ -81,6 +83,8 @@ class Jobs(QWidget):
 
         self.running.append(job)
         self._ticks.start()
+        # The job will compete for the interpreter, so what the key press changed is drawn first.
+        QTimer.singleShot(0, job.may_begin.set)
         threading.Thread(target=run, name=title, daemon=True).start()
         return job
 
@@ -97,6 +101,7 @@ class Jobs(QWidget):
             raise error
 
     def wait(self, job: Job) -> None:
+        job.may_begin.set()
         job.ended.wait()
         self._deliver(job)
 
@@ -113,6 +118,7 @@ class Jobs(QWidget):
         for job in [job for job in self.running if job.owner is owner]:
             job.cancelled = True
             self.running.remove(job)
+            job.may_begin.set()
             job.ended.wait(wait)
         if not self.running:
             self._show()

@@ -1,6 +1,5 @@
 """An edit too large for one key press is rehearsed on a copy, in the background. The copy then takes over."""
 
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
 
 FEW = 250
 """This many segments can be changed within one key press."""
-_ONE_FRAME = 0.02
-"""A long sort lets no other thread run, so the key press is drawn first."""
 Make = Callable[[Transcript], Edit]
 Then = Callable[[Edit], object]
 
@@ -80,7 +77,6 @@ class LargeEdits:
         copy, changes = transcript.copy(), transcript.changes
 
         def work(progress: Progress) -> Rehearsal:
-            time.sleep(_ONE_FRAME)
             edit = make(copy)
             progress(0.5)
             rehearsal = rehearse(copy, edit)

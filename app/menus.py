@@ -1,6 +1,6 @@
 """Turns the declared commands, and those of the profile's tags, into Qt actions and menus."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -33,9 +33,13 @@ class Menus:
         assert bar
         for menu in self._menus.values():
             bar.addMenu(menu)
+        self._tags: object = None
         self.set_tags(())
 
-    def set_tags(self, tags: Iterable[Tag]) -> None:
+    def set_tags(self, tags: Sequence[Tag]) -> None:
+        if tags == self._tags:
+            return
+        self._tags = tags
         for name in self.commands.keys() - COMMANDS.keys():
             self.actions.pop(name).deleteLater()
         self.commands = {c.name: c for c in in_menu_order([*COMMANDS.values(), *map(tag_command, tags)])}

@@ -38,7 +38,7 @@ def open_paths(window: "MainWindow", paths: list[Path], recordings: list[str] | 
         except BaseException:
             document.close()
             raise
-        return document, recording, _overlap_notice(document.transcript)
+        return document, recording, _overlap_notice(document.transcript.indexed())
 
     def done(opened: tuple[Document, Recording, str]) -> None:
         document, recording, overlaps = opened

@@ -37,7 +37,7 @@ def start(paths: list[Path]) -> tuple[QApplication, MainWindow]:
     sys.excepthook = partial(_report_fault, window)
     # Ctrl+C in the terminal ends it at once. The journal has every edit.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    Collector(application, lambda: window.editor)
+    Collector(application, lambda: window.editor, partial(_is_resting, window))
     screen = window.screen()
     if not window.settings.layout and screen and screen.availableSize().height() < _SMALL_SCREEN:
         window.showMaximized()
@@ -46,6 +46,12 @@ def start(paths: list[Path]) -> tuple[QApplication, MainWindow]:
     if paths:
         open_paths(window, paths)
     return application, window
+
+
+def _is_resting(window: MainWindow) -> bool:
+    editor = window.editor
+    idle = editor is not None and editor.activity.on_a_break and not editor.transport.playing
+    return QApplication.activeWindow() is None or (idle and not window.audit_in_view)
 
 
 def run_editor(paths: list[Path]) -> int:

@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QTimer, pyqtSlot
+from PyQt6.QtCore import pyqtSlot
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QSizePolicy, QStatusBar
 
 from ..widgets.labels import embolden, plain_label
 from ..widgets.theme import colours
+from ..widgets.timers import delay
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -50,9 +51,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self.hint, 1)
         self.addPermanentWidget(window.jobs)
         self.addPermanentWidget(self.progress)
-        self._expiry = QTimer(self)
-        self._expiry.setSingleShot(True)
-        self._expiry.timeout.connect(self._expire)
+        self._expiry = delay(self, 0, self._expire)
 
     def say(self, message: str, problem: bool = False) -> None:
         self.message = ("⚠ " if problem else "") + message

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PyQt6.QtCore import QObject, QTimer
+from PyQt6.QtCore import QObject
 from PyQt6.QtWidgets import QLineEdit
 
 from ..core.errors import EditError
@@ -17,6 +17,7 @@ from ..storage.assignments import Desk, Judged, Letter, Ticket
 from ..storage.questionnaires import load_questionnaire
 from ..team.errors import LoginRefused, Unreachable
 from ..widgets.dialogs.form import Form
+from ..widgets.timers import delay
 from .actions.passes import review_task
 from .auditing import Auditing, start_audit
 from .editor import Editor
@@ -45,10 +46,7 @@ class Teamwork(QObject):
         # Letters must arrive in order, so only one thread sends them.
         self._turn = threading.Lock()
         self._sending = False
-        self.retry = QTimer(self)
-        self.retry.setSingleShot(True)
-        self.retry.setInterval(RETRY_SECONDS * 1000)
-        self.retry.timeout.connect(self.send)
+        self.retry = delay(self, RETRY_SECONDS * 1000, self.send)
         window.jobs.delivered.connect(self._notice_editor)
         if window.settings.team and self.desk.waiting():
             self.retry.start()

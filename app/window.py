@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import QByteArray, QEvent, QTimer
+from PyQt6.QtCore import QByteArray, QEvent
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -15,6 +15,7 @@ from ..widgets.banner import Banners
 from ..widgets.labels import Heading
 from ..widgets.text_size import apply_text_size
 from ..widgets.theme import apply_theme
+from ..widgets.timers import delay
 from ..widgets.welcome import Welcome
 from ..widgets.workspace import column
 from .actions.file import drop_files
@@ -52,11 +53,9 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self.settings_changed_soon = QTimer(self)
-        """For a key that may be pressed again at once: it waits neither for the disk nor for a new layout."""
-        self.settings_changed_soon.setSingleShot(True)
-        self.settings_changed_soon.setInterval(300)
-        self.settings_changed_soon.timeout.connect(self.settings_changed)
+        # For keys, which must wait neither for the disk nor for a new layout.
+        self.save_settings_soon = delay(self, 300, lambda: self.settings.save())
+        self.settings_changed_soon = delay(self, 300, self.settings_changed)
         self.jobs.delivered.connect(self.refresh)
         self.jobs.problem.connect(self.show_problem)
         self.welcome.command.connect(self.run)
@@ -122,7 +121,7 @@ class MainWindow(QMainWindow):
 
     def remember(self, paths: list[Path]) -> None:
         self.settings.remember(paths)
-        self.settings.save()
+        self.save_settings_soon.start()
         self.welcome.set_recent(self.settings.recent)
 
     def set_auditing(self, auditing: Auditing | None) -> None:
@@ -167,7 +166,6 @@ class MainWindow(QMainWindow):
             self._pages.removeWidget(self.editor.space)
         self.editor = editor
         self.banners.clear()
-        self.menus.set_tags(())
         if editor:
             self._pages.setCurrentIndex(self._pages.addWidget(editor.space))
             editor.space.panes = self.settings.panes
@@ -250,6 +248,8 @@ class MainWindow(QMainWindow):
         self.set_auditing(None)
         self.jobs.abandon(self)
         self.jobs.finish()
+        self.save_settings_soon.stop()
+        self.settings_changed_soon.stop()
         self.settings.layout = self.saveGeometry().toBase64().data().decode()
         self.settings.save()
 

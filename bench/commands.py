@@ -26,9 +26,7 @@ from turnscribe.core.time import SECOND
 from turnscribe.core.transcript import Transcript
 
 KEY, HOLD = 0.016, 0.1
-PATIENCE = 3.0
-"""Background work is watched for this many seconds, and then cancelled."""
-# These leave the document, start another program, or fetch a large model.
+# These start another program, fetch a large model, or are timed by errands.py.
 LEFT_OUT = {"close", "quit", "open_files", "open_recent", "open_demo", "add_audio", "copy_profile"}
 LEFT_OUT |= {"draft_ahead", "draft_everything", "drafting_settings", "choose_voice_model", "run_batch"}
 
@@ -36,8 +34,10 @@ LEFT_OUT |= {"draft_ahead", "draft_everything", "drafting_settings", "choose_voi
 class Watch:
     """A timer that should fire every millisecond. Each gap between two firings is a hold."""
 
-    def __init__(self, bench: Bench, clock: Callable[[], float]) -> None:
-        self.bench, self.clock = bench, clock
+    def __init__(self, bench: Bench, clock: Callable[[], float], patience: float = 3) -> None:
+        """Background work is watched for `patience` seconds, and then cancelled."""
+        self.bench, self.clock, self._patience = bench, clock, patience
+        self.fill: Callable[[QDialog], object] = lambda dialog: None
         self.gaps: list[float] = []
         self._dialogs = 0
         self._last = clock()
@@ -53,6 +53,8 @@ class Watch:
         if isinstance(dialog, QDialog) and len(self.gaps) % 20 == 0:
             self._dialogs += 1
             refuse = isinstance(dialog, QMessageBox) or self._dialogs > 3
+            if not refuse:
+                self.fill(dialog)
             QTimer.singleShot(0, dialog.reject if refuse else dialog.accept)
 
     def until_drawn(self) -> float:
@@ -72,7 +74,7 @@ class Watch:
         return max(self.gaps)
 
     def _finish_jobs(self, others: list[Job]) -> None:
-        deadline = now() + PATIENCE
+        deadline = now() + self._patience
         while jobs := [job for job in self.bench.window.jobs.running if job not in others]:
             for job in jobs:
                 job.cancelled |= now() > deadline
@@ -209,7 +211,9 @@ def report(keys: dict[str, list[float]], holds: dict[str, float]) -> None:
         ("commands, longest hold", holds, HOLD),
     ):
         over = [label for label in sorted(times, key=times.__getitem__, reverse=True) if times[label] > limit]
-        middle = 1000 * statistics.median(times.values() or [0])
+        if not times:
+            continue
+        middle = 1000 * statistics.median(times.values())
         print(f"{len(times)} {title}: median {middle:.1f} ms; {len(over)} over {1000 * limit:.0f} ms")
         for label in sorted(times, key=times.__getitem__, reverse=True)[: len(over) + 3]:
             print(f"  {label:48}{1000 * times[label]:8.1f} ms")

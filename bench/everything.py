@@ -8,5 +8,8 @@ from sizes import SIZES
 
 if __name__ == "__main__":
     here, chosen = Path(__file__).parent, sys.argv[1:] or list(SIZES)
-    runs = [[here / "subcommands.py", *chosen], *([here / "commands.py", size] for size in chosen)]
+    runs = [
+        [here / "subcommands.py", *chosen],
+        *([here / name, size] for name in ("commands.py", "errands.py") for size in chosen),
+    ]
     sys.exit(max([subprocess.run([sys.executable, *run]).returncode for run in runs]))

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select
 
+from ..core.progress import Progress, no_progress
 from .errors import TeamError
 from .rows import recordings_by_id
 from .schema import judgments, kit_items, languages, tasks
@@ -23,43 +25,60 @@ def candidates(team: Team, auditor: str) -> list[Candidate]:
     return sorted(allowed, key=lambda c: (priority(c.recording.genre), _call(c.recording), c.recording.name))
 
 
-def add_kit(team: Team, auditor: str, language: str, questionnaire: str, items: Sequence[KitItem]) -> int:
-    """The auditor hears the items in this order, listening for `language`. Returns the kit's task."""
-    language = folded(language)
-    if not (items and questionnaire):
+class NewKit(NamedTuple):
+    """The auditor hears the items in this order, listening for `language`."""
+
+    auditor: str
+    language: str
+    items: Sequence[KitItem]
+
+
+def add_kits(
+    team: Team, questionnaire: str, kits: Sequence[NewKit], progress: Progress = no_progress
+) -> list[int]:
+    """Stores all of them or none. Returns their tasks."""
+    if not (questionnaire and all(kit.items for kit in kits)):
         raise TeamError("A kit needs a questionnaire and at least one clip.")
     with team.supervising(writing=True) as connection:
-        if not connection.execute(select(languages).filter_by(person=auditor, language=language)).first():
-            raise TeamError(f"The team has nobody called {auditor} who knows {language}.")
         known = recordings_by_id(team, connection)
         ids = {recording.name: id_ for id_, recording in known.items()}
-        allowed = _allowed(connection, known, auditor)
-        for item in items:
-            for name in (item.recording, item.reference or item.recording):
-                if name not in ids:
-                    raise TeamError(f"There is no recording called {name}.")
-            if not allowed.pop(ids[item.recording], None):
-                raise TeamError(f"{auditor} took part in {item.recording}, or has been given it already.")
-        targets = [item for item in items if item.role == Role.TARGET] or items
-        kit = insert(tasks).values(
-            auditor=auditor,
-            questionnaire=questionnaire,
-            state="open",
-            language=language,
-            lead=False,
-            priority=min(priority(known[ids[item.recording]].genre) for item in targets),
-        )
-        task = connection.execute(kit.returning(tasks.c.id)).scalar_one()
-        rows = [
-            {
-                "recording_id": ids[i.recording],
-                "reference_id": ids.get(i.reference),
-                "role": Role(i.role).value,
-            }
-            for i in items
-        ]
-        connection.execute(insert(kit_items).values(task_id=task), rows)
-        return task
+        allowed = {auditor: _allowed(connection, known, auditor) for auditor in {kit.auditor for kit in kits}}
+        made: list[int] = []
+        for auditor, language, items in kits:
+            progress(len(made) / len(kits))
+            for item in items:
+                for name in (item.recording, item.reference or item.recording):
+                    if name not in ids:
+                        raise TeamError(f"There is no recording called {name}.")
+                if not allowed[auditor].pop(ids[item.recording], None):
+                    raise TeamError(f"{auditor} took part in {item.recording}, or has been given it already.")
+            targets = [item for item in items if item.role == Role.TARGET] or items
+            urgency = min(priority(known[ids[item.recording]].genre) for item in targets)
+            made.append(_add_task(connection, auditor, folded(language), questionnaire, urgency))
+            rows = [
+                {
+                    "recording_id": ids[i.recording],
+                    "reference_id": ids.get(i.reference),
+                    "role": Role(i.role).value,
+                }
+                for i in items
+            ]
+            connection.execute(insert(kit_items).values(task_id=made[-1]), rows)
+        return made
+
+
+def _add_task(connection: Connection, auditor: str, language: str, questionnaire: str, urgency: int) -> int:
+    if not connection.execute(select(languages).filter_by(person=auditor, language=language)).first():
+        raise TeamError(f"The team has nobody called {auditor} who knows {language}.")
+    task = insert(tasks).values(
+        auditor=auditor,
+        questionnaire=questionnaire,
+        state="open",
+        language=language,
+        lead=False,
+        priority=urgency,
+    )
+    return connection.execute(task.returning(tasks.c.id)).scalar_one()
 
 
 def _call(recording: Recording) -> str:

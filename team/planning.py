@@ -167,10 +167,11 @@ def deal_kits(
             )
         )
     deal = build_kits(clips, auditors, size, seed)
-    for number, kit in enumerate(deal.kits):
-        progress(number / len(deal.kits))
-        items = [KitItem(clip.name, Role(role)) for clip, role in kit.clips]
-        kits.add_kit(team, kit.auditor, kit.language, questionnaire, items)
+    new = [
+        kits.NewKit(kit.auditor, kit.language, [KitItem(clip.name, Role(role)) for clip, role in kit.clips])
+        for kit in deal.kits
+    ]
+    kits.add_kits(team, questionnaire, new, progress)
     news = [f"Kits made: {len(deal.kits):,}, with {sum(len(kit.clips) for kit in deal.kits):,} clips."]
     if deal.unassigned:
         languages = ", ".join(sorted({clip.language for clip in deal.unassigned}))

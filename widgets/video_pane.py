@@ -11,6 +11,7 @@ from ..audio.video_follower import Follower, Sight, Wish
 from ..core.time import SECOND
 from ..core.transcript import Transcript
 from .labels import tooltip
+from .timers import delay
 from .view_state import ViewState
 
 # Names that start with "document." are never exported.
@@ -45,9 +46,7 @@ class VideoPane(QWidget):
         self.setAccessibleName("Video")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         # Stopping moves the playhead and then the cursor. Only where they end up is worth decoding.
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.timeout.connect(self._ask)
+        self._soon = delay(self, 0, self._ask)
         self._watch = QTimer(self)
         self._watch.setTimerType(Qt.TimerType.PreciseTimer)
         self._watch.timeout.connect(self._look)

@@ -117,7 +117,7 @@ menu.separator()
 )
 def spectrogram(window: "MainWindow") -> None:
     window.settings.spectrogram = not window.settings.spectrogram
-    window.settings_changed_soon.start()
+    window.save_settings_soon.start()
     if window.editor:
         window.editor.view.spectrogram = window.settings.spectrogram
         window.editor.space.lanes.canvas.update()

@@ -15,7 +15,8 @@ class Cycle:
         self.me = self
 
 application, documents = QCoreApplication([]), ["one", "two"]
-collector = Collector(application, lambda: documents[0])
+resting = False
+collector = Collector(application, lambda: documents[0], lambda: resting)
 few = [weakref.ref(Cycle()) for _ in range(5000)]
 collector.collect()
 assert not any(ref() for ref in few)
@@ -25,11 +26,14 @@ collector.collect()
 assert all(ref() for ref in many)
 documents.reverse()
 collector.collect()
+assert all(ref() for ref in many)
+resting = True
+collector.collect()
 assert not any(ref() for ref in many)
 """
 
 
-def test_bulk_is_set_aside_until_another_document_is_open():
+def test_bulk_is_set_aside_until_a_rest_with_another_document():
     assert subprocess.run([sys.executable, "-c", SCENE], capture_output=True, text=True).stderr == ""
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from turnscribe.team import rows
 from turnscribe.team.errors import TeamError
-from turnscribe.team.kits import add_kit, candidates
+from turnscribe.team.kits import NewKit, add_kits, candidates
 from turnscribe.team.supervising import add_recordings, release, withdraw
 from turnscribe.team.values import KitItem, Recording, Role
 
@@ -35,20 +35,24 @@ def offered(lab, auditor):
 
 def test_nobody_is_given_their_own_call_or_a_clip_twice(lab, ann):
     assert list(offered(lab, "ann")) == ["2", "4", "3", "1"]
-    add_kit(lab.boss, "ann", "Polish", "mls", [KitItem("2"), KitItem("3", Role.DISTRACTOR)])
+    add_kits(lab.boss, "mls", [NewKit("ann", "Polish", [KitItem("2"), KitItem("3", Role.DISTRACTOR)])])
     assert list(offered(lab, "ann")) == ["4", "1"]
     assert offered(lab, "ben") == {"2": ("ann",), "4": (), "3": (), "5": (), "6": (), "1": ()}
     for names in ("5", "6", "2", "44"):
         with pytest.raises(TeamError, match="took part in .*, or has been given it"):
-            add_kit(lab.boss, "ann", "polish", "mls", [KitItem(name) for name in names])
+            add_kits(lab.boss, "mls", [NewKit("ann", "polish", [KitItem(name) for name in names])])
     with pytest.raises(TeamError, match="who knows wu"):
-        add_kit(lab.boss, "ann", "wu", "mls", [KitItem("4")])
+        add_kits(lab.boss, "mls", [NewKit("ann", "wu", [KitItem("4")])])
 
 
 def test_a_kit_is_judged_by_its_auditor_and_then_handed_in(lab, ann):
     ben = lab.join("ben", "polish")
-    add_kit(lab.boss, "ann", "polish", "mls", [KitItem("1")])
-    add_kit(lab.boss, "ann", "polish", "mls", [KitItem("3", Role.DISTRACTOR), KitItem("2", reference="4")])
+    add_kits(lab.boss, "mls", [NewKit("ann", "polish", [KitItem("1")])])
+    add_kits(
+        lab.boss,
+        "mls",
+        [NewKit("ann", "polish", [KitItem("3", Role.DISTRACTOR), KitItem("2", reference="4")])],
+    )
     assert ben.next_assignment() is None
     kit = ann.next_assignment()
     first, second = kit.clips
@@ -77,7 +81,7 @@ def test_a_kit_is_judged_by_its_auditor_and_then_handed_in(lab, ann):
 
 
 def test_a_skipped_kit_waits_for_a_supervisor_and_a_withdrawn_one_frees_its_unjudged_clips(lab, ann):
-    task = add_kit(lab.boss, "ann", "polish", "mls", [KitItem("2"), KitItem("4")])
+    (task,) = add_kits(lab.boss, "mls", [NewKit("ann", "polish", [KitItem("2"), KitItem("4")])])
     kit = ann.next_assignment()
     ann.judge(kit.clips[0].id, {"polish": "yes"})
     ann.skip(kit.id)

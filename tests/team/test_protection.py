@@ -9,7 +9,7 @@ from psycopg.errors import InsufficientPrivilege, SerializationFailure
 from support.postgres import PASSWORD
 
 from turnscribe.team import rows
-from turnscribe.team.kits import add_kit
+from turnscribe.team.kits import NewKit, add_kits
 from turnscribe.team.pipelines import double_blind
 from turnscribe.team.schema import metadata
 from turnscribe.team.supervising import add_person, add_pipeline, add_recordings, start
@@ -25,7 +25,7 @@ def lab(server_lab):
     add_recordings(lab.boss, [Recording(n, (Path(f"/{n}.wav"),), "english") for n in ("call", "1", "2")])
     add_pipeline(lab.boss, "dual", double_blind())
     start(lab.boss, "dual", ["call"])
-    add_kit(lab.boss, "cat", "polish", "mls", [KitItem("1", Role.DISTRACTOR), KitItem("2")])
+    add_kits(lab.boss, "mls", [NewKit("cat", "polish", [KitItem("1", Role.DISTRACTOR), KitItem("2")])])
     ann.hand_in(ann.next_assignment().id, b"ann's words")
     cat.judge(cat.next_assignment().clips[0].id, {"polish": "no"})
     return lab

@@ -1,15 +1,20 @@
 """The whole recording in one strip, with the visible part marked. Click or drag to go there."""
 
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
 import numpy as np
-from PyQt6.QtCore import QRect, QSize, Qt, QTimer
+from PyQt6.QtCore import QRect, QSize, Qt
 from PyQt6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
+from ...audio.recording import Recording
 from ...core.edit import Edit
 from ...core.time import clock
 from ...core.transcript import is_bulk
 from ..theme import colours, tint, translucent
+from ..timers import delay
 from ..view_state import ViewState
+from . import sound_pictures
 from .axis import HEADER_WIDTH, Axis
 from .coverage import Coverage, retimed_lanes
 from .lanes import Lanes
@@ -18,6 +23,15 @@ from .waveform import envelope_image
 
 _SOUND_HEIGHT = 30
 _TURNS_HEIGHT = 16
+_maker = ThreadPoolExecutor(1, "overview")
+
+
+def _loudest(recording: Recording, channels: list[int], axis: Axis, height: int) -> QImage:
+    level = np.full(axis.pixels, np.nan, np.float32)
+    for number in filter(recording.available, channels):
+        low, high = recording.envelope(number, 0, axis.end, axis.pixels)
+        level = np.fmax(level, np.maximum(-low, high) / max(recording.peak(number), 0.05))
+    return envelope_image(-level, level, height, tint(colours().wave, 0.7))
 
 
 class Overview(QWidget):
@@ -25,16 +39,15 @@ class Overview(QWidget):
         super().__init__()
         self.view, self._coverage, self._lanes = view, coverage, lanes
         self._picture: tuple[object, QImage] | None = None
-        self._sound: tuple[object, QImage] | None = None
+        self._sound = QImage()
+        self._ordered: object = None
+        self._coming: Future[QImage] | None = None
         self._playhead_x = 0
         self.setFixedHeight(_SOUND_HEIGHT + _TURNS_HEIGHT + 1)
         self.setAccessibleName("Overview")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         # Nobody looks here for a key's effect, so redrawing waits until the key has been served.
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.setInterval(120)
-        self._soon.timeout.connect(self._redraw)
+        self._soon = delay(self, 120, self._redraw)
         view.edited.connect(self._on_edit)
         view.audio_changed.connect(self._redraw_sound)
         view.arranged.connect(self._soon.start)
@@ -54,7 +67,7 @@ class Overview(QWidget):
         self.update()
 
     def _redraw_sound(self) -> None:
-        self._sound = None
+        self._ordered = None
         self._redraw()
 
     def _move_playhead(self) -> None:
@@ -62,17 +75,20 @@ class Overview(QWidget):
             self.update()
 
     def _sound_image(self, axis: Axis) -> QImage:
-        recording, shown = self.view.recording, [channel.id for channel in self.view.shown_channels()]
+        """Made on another thread. Until it comes, the last one stands."""
+        shown = [channel.id for channel in self.view.shown_channels()]
         ratio = self.devicePixelRatioF()
         axis, height = axis._replace(pixels=round(axis.pixels * ratio)), round(_SOUND_HEIGHT * ratio)
         made_for = axis, shown, colours().base.rgb()
-        if self._sound is None or self._sound[0] != made_for:
-            level = np.full(axis.pixels, np.nan, np.float32)
-            for number in filter(recording.available, shown):
-                low, high = recording.envelope(number, 0, axis.end, axis.pixels)
-                level = np.fmax(level, np.maximum(-low, high) / max(recording.peak(number), 0.05))
-            self._sound = made_for, envelope_image(-level, level, height, tint(colours().wave, 0.7))
-        return self._sound[1]
+        if made_for != self._ordered and not self._coming:
+            self._ordered = made_for
+            self._coming = _maker.submit(_loudest, self.view.recording, shown, axis, height)
+            wait([self._coming], sound_pictures.PATIENCE / 2)
+        if self._coming and self._coming.done():
+            self._sound, self._coming = self._coming.result(), None
+        if self._coming or made_for != self._ordered:
+            self._soon.start()
+        return self._sound
 
     def _draw(self, axis: Axis) -> QImage:
         view, theme = self.view, colours()

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from PyQt6.QtCore import QEvent, QMimeData, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QEvent, QMimeData, Qt, pyqtSignal
 from PyQt6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent, QTextCursor
 from PyQt6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from ...core.bidi import Shown, from_qt, qt_length
 from ...core.text import clean
+from ..timers import delay
 from .text_layout import direction, text_option
 
 _COMMAND_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
@@ -50,9 +51,7 @@ class TextEditor(QTextEdit):
         self.page = document
         self.page.setDocumentMargin(0)
         # The document must not be changed from inside its own signal.
-        self._later = QTimer(self)
-        self._later.setSingleShot(True)
-        self._later.timeout.connect(self._add_marks)
+        self._later = delay(self, 0, self._add_marks)
         self.textChanged.connect(self._report)
         self._height = 0.0
         self._waiting: list[Callable[[], object]] = []
