@@ -12,6 +12,7 @@ from ..core.adjudication.records import DECISION, SETUP, VERSION, Decision
 from ..core.edit import Edit
 from ..core.errors import EditError
 from ..core.model import Property, Segment, Speaker, new_id, replace
+from ..core.progress import Progress
 from ..core.time import clock
 from ..core.transcript import Transcript, segments_in
 from ..widgets.comparison_view import ComparedRow
@@ -86,8 +87,8 @@ class Adjudication(QObject):
             self._waiting = None
             editor.window.jobs.report(error)
 
-        def work(_: object) -> Compared:
-            comparison = Comparison(records.versions_in(stored), profile, records.setup_of(stored))
+        def work(progress: Progress) -> Compared:
+            comparison = Comparison(records.versions_in(stored), profile, records.setup_of(stored), progress)
             rows = columns.rows_of(comparison)
             row_of = {segment.id: row for row, (segment, _) in enumerate(rows)}
             return comparison, rows, row_of, _lanes(comparison), questions_about(comparison)

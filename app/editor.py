@@ -246,6 +246,7 @@ class Editor(QObject):
             self.space.lanes.setFocus()
 
     def _type(self, segment: Segment, text: str) -> None:
+        self.window.jobs.give_way()
         # Undo takes back a word at a time; a paste or a deleted phrase is a step of its own.
         one_key = abs(len(text) - len(segment.text)) == 1
         gesture = (segment.id, len(text.split()), len(text) > len(segment.text)) if one_key else None

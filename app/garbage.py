@@ -3,10 +3,12 @@
 import gc
 import sys
 import threading
+import time
 from collections.abc import Callable
 
 from PyQt6.QtCore import QObject, QTimer
 
+_AT_ONCE = 1000
 _BULK = 50_000
 """Walking this many objects takes about as long as a key press may."""
 
@@ -16,12 +18,14 @@ def let_go(things: list[object]) -> None:
 
     def free() -> None:
         while things:
-            thing = things.pop()
-            # Only this function still has it. Its parts are kept, to be freed in their turn.
-            if not isinstance(thing, tuple) and sys.getrefcount(thing) <= 2:
-                things.extend(gc.get_referents(thing))
+            time.sleep(0.004)
+            for _ in range(min(len(things), _AT_ONCE)):
+                thing = things.pop()
+                # Only this function still has it. Its parts are kept, to be freed in their turn.
+                if not isinstance(thing, tuple) and sys.getrefcount(thing) <= 2:
+                    things.extend(gc.get_referents(thing))
 
-    threading.Timer(0.05, free).start()
+    threading.Thread(target=free, name="letting go", daemon=True).start()
 
 
 class Collector(QTimer):

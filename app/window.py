@@ -104,6 +104,7 @@ class MainWindow(QMainWindow):
 
     def attempt(self, work: Callable[[], object]) -> None:
         """Shows a refusal or a failure in its place."""
+        self.jobs.give_way()
         self.status.clear()
         try:
             work()
@@ -121,7 +122,7 @@ class MainWindow(QMainWindow):
 
     def remember(self, paths: list[Path]) -> None:
         self.settings.remember(paths)
-        self.save_settings_soon.start()
+        self.settings.save()
         self.welcome.set_recent(self.settings.recent)
 
     def set_auditing(self, auditing: Auditing | None) -> None:

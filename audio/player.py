@@ -22,9 +22,7 @@ FIRST_TICK_SECONDS = 0.04
 """The first block lasts far longer than this, so mixing ahead can wait until the key press has been drawn."""
 IDLE_SECONDS = 30.0
 """An open device costs a little CPU, so it is closed after this long without sound."""
-SWITCH_SECONDS = 0.0005
-HEAD_START_SECONDS = 0.004
-"""The longest that `play` stands back for the first sound to be mixed, ahead of the caller's drawing."""
+SWITCH_SECONDS = 0.0001
 
 
 @dataclass(eq=False)
@@ -68,7 +66,6 @@ class Player:
         self._opening_since: float | None = None
         self._warm = self._closed = False
         self._wake = threading.Event()
-        self._served = threading.Event()
         self._thread = threading.Thread(target=self._run, name="player", daemon=True)
 
     @property
@@ -107,9 +104,7 @@ class Player:
         self._request = _Request(
             (start, max(start, end)), loop, start, active=end > start and not self._closed
         )
-        self._served.clear()
         self._signal()
-        self._served.wait(HEAD_START_SECONDS)
 
     def expect(self, places: Iterable[tuple[int, Time]]) -> None:
         """Channels and times that may be played next, likeliest first. They are decoded in spare time."""
@@ -172,8 +167,6 @@ class Player:
                 self._problem = str(error) if isinstance(error, AudioError) else f"Playback failed: {error!r}"
                 request.halt()
                 self._close_device(request)
-            if request is self._request:
-                self._served.set()
             if request.active or request.playback:
                 self._wake.wait(FIRST_TICK_SECONDS if fresh else TICK_SECONDS)
             elif not self._wake.wait(None if self._open_device is None else IDLE_SECONDS):

@@ -4,7 +4,6 @@ python bench/commands.py small|usual|large [COMMAND ...]
 """
 
 import argparse
-import itertools
 import statistics
 import sys
 import time
@@ -20,10 +19,9 @@ from PyQt6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
 from turnscribe.app.actions import exchange
 from turnscribe.app.jobs import Job
-from turnscribe.core.checks import segment_findings
+from turnscribe.core.checks import check
 from turnscribe.core.progress import Progress
 from turnscribe.core.time import SECOND
-from turnscribe.core.transcript import Transcript
 
 KEY, HOLD = 0.016, 0.1
 # These start another program, fetch a large model, or are timed by errands.py.
@@ -130,14 +128,13 @@ def nothing_found(bench: Bench) -> None:
 
 def job_running(bench: Bench) -> None:
     """Checking is all Python, so it competes with the window for the interpreter."""
-    profile, copy = bench.editor.conventions.profile, Transcript.of(bench.editor.transcript.items())
+    profile, copy = bench.editor.conventions.profile, bench.editor.transcript.copy()
 
-    def check(progress: Progress) -> None:
-        for segment in itertools.cycle(copy.segments):
-            progress(0)
-            segment_findings(copy, profile, segment, bench.view.duration, None)
+    def work(progress: Progress) -> None:
+        while True:
+            check(copy, profile, progress=progress)
 
-    bench.window.jobs.start("Checking", check, print, owner=bench)
+    bench.window.jobs.start("Checking", work, print, owner=bench)
 
 
 CASES: dict[str, tuple[Callable[[Bench], None], str]] = {

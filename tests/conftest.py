@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import Executor, Future
 from pathlib import Path
 
 import pytest
@@ -26,12 +27,19 @@ def data():
     return folder
 
 
+class AtOnce(Executor):
+    def submit(self, work, *arguments):
+        (future := Future()).set_result(work(*arguments))
+        return future
+
+
 @pytest.fixture
 def start_window(qtbot, monkeypatch):
     from support.driver import Driver
 
     # What a picture of the window shows must not depend on the machine's load.
-    monkeypatch.setattr("turnscribe.widgets.timeline.sound_pictures.PATIENCE", 60)
+    for module in ("sound_pictures", "overview"):
+        monkeypatch.setattr(f"turnscribe.widgets.timeline.{module}._maker", AtOnce())
     drivers = []
 
     def start():

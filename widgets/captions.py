@@ -3,38 +3,33 @@
 from functools import lru_cache
 
 from PyQt6.QtCore import QRect, Qt
-from PyQt6.QtGui import QFont, QFontMetrics, QPainter, QStaticText, QTextOption, QTransform
+from PyQt6.QtGui import QFont, QFontMetrics, QPainter, QStaticText
 
 from ..core.bidi import Shown
-from .transcript.text_layout import direction
 
 _LONGEST = 300
-
-
-def _static(text: str) -> QStaticText:
-    line = QStaticText(text)
-    line.setTextFormat(Qt.TextFormat.PlainText)
-    return line
+_NARROWEST_LETTER = 2
+_LEFT_TO_RIGHT, _RIGHT_TO_LEFT = "\u200e", "\u200f"
 
 
 @lru_cache(maxsize=500)
 def _name(text: str, font: QFont, room: int) -> tuple[QStaticText, int, int]:
     metrics = QFontMetrics(font)
     text = metrics.elidedText(" ".join(text.splitlines()), Qt.TextElideMode.ElideMiddle, room)
-    return _static(text), metrics.horizontalAdvance(text), metrics.height()
+    line = QStaticText(text)
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return line, metrics.horizontalAdvance(text), metrics.height()
 
 
 @lru_cache(maxsize=1000)
-def _speech(text: str, font: QFont, room: int) -> tuple[QStaticText, int, int]:
+def _speech(text: str, font: QFont, room: int) -> tuple[str, int, float]:
+    """What fits, how far from the left it begins, and how far below the middle its baseline is."""
     metrics, shown = QFontMetrics(font), Shown(text[:_LONGEST])
-    line = _static(metrics.elidedText(shown.text, Qt.TextElideMode.ElideRight, room))
-    option = QTextOption()
-    option.setTextDirection(direction(shown))
-    line.setTextOption(option)
-    if not shown.right_to_left:
-        return line, 0, metrics.height()
-    line.prepare(QTransform(), font)
-    return line, room - round(line.size().width()), metrics.height()
+    line = metrics.elidedText(shown.text[: room // _NARROWEST_LETTER], Qt.TextElideMode.ElideRight, room)
+    drop = metrics.ascent() - metrics.height() / 2
+    if shown.right_to_left:
+        return _RIGHT_TO_LEFT + line, room - metrics.horizontalAdvance(line), drop
+    return line if line.isascii() else _LEFT_TO_RIGHT + line, 0, drop
 
 
 def draw_name(painter: QPainter, box: QRect, text: str, centred: bool = False) -> None:
@@ -46,5 +41,5 @@ def draw_name(painter: QPainter, box: QRect, text: str, centred: bool = False) -
 
 def draw_speech(painter: QPainter, box: QRect, text: str) -> None:
     """As much of a segment's text as fits, from the side on which its script begins."""
-    line, left, height = _speech(text, painter.font(), box.width())
-    painter.drawStaticText(box.left() + left, box.top() + (box.height() - height) // 2, line)
+    line, left, drop = _speech(text, painter.font(), box.width())
+    painter.drawText(box.left() + left, int(box.top() + box.height() / 2 + drop), line)

@@ -18,7 +18,7 @@ from ...storage.adjudication import read_versions
 from ...storage.adjudication_results import agreements, log_table, write_results
 from ...storage.exchange import read_transcript
 from ...storage.profiles import profile_of
-from .files import add_profile_option, check_output
+from .files import add_profile_option, check_output, meter
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,7 +58,8 @@ def run(args: Namespace) -> int:
         raise TurnscribeError(
             f"give 2 to {MOST_VERSIONS} versions, or a document that has been adjudicated in"
         )
-    comparison = Comparison(versions, profile_of(document, home, args.profile), setup)
+    with meter("comparing") as progress:
+        comparison = Comparison(versions, profile_of(document, home, args.profile), setup, progress)
     decisions = records.decisions_in(document)
     for difference, version in settling(comparison, decisions, attrgetter("majority")) if args.vote else ():
         decisions[difference.key] = Decision(Choice.VERSION, "", "", version, how=How.VOTE)

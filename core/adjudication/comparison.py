@@ -7,6 +7,7 @@ from ..intervals import Span
 from ..markup import tokenize
 from ..model import Segment, replace
 from ..profile import Meaning, Profile
+from ..progress import Progress, counted, no_progress, part
 from ..scoring.garbage import uncollected
 from ..transcript import time_order
 from .differences import Difference, Reading, Sort
@@ -18,25 +19,33 @@ from .units import Unit, joined
 
 class Comparison:
     @uncollected()
-    def __init__(self, versions: Sequence[Version], profile: Profile, setup: Setup) -> None:
+    def __init__(
+        self, versions: Sequence[Version], profile: Profile, setup: Setup, progress: Progress = no_progress
+    ) -> None:
         self.versions, self.profile, self.setup = versions, profile, setup
         speech = [sorted(speech_of(version.segments), key=time_order) for version in versions]
         self.base_index = max(range(len(versions)), key=lambda n: _fitness(speech[n]))
-        self._line_up(speech)
+        self._line_up(speech, part(progress, 0, 2))
         if not any(lineup.has_words for lineup in self.lineups):
-            self._line_up([self._cut(version) for version in range(len(versions))], again=True)
-        found = [difference for segment in self.base.segments for difference in self._within(segment)]
+            self._line_up(
+                [self._cut(version) for version in range(len(versions))], lambda _: progress(0.5), again=True
+            )
+        segments = counted(self.base.segments, part(progress, 1, 2))
+        found = [difference for segment in segments for difference in self._within(segment)]
         self.differences = sorted(
             [*found, *speech_outside(self.lineups)], key=lambda difference: difference.span
         )
 
-    def _line_up(self, speech: list[list[Segment]], again: bool = False) -> None:
-        self.base, self._speech = Base(speech[self.base_index], self.profile), speech
+    def _line_up(self, speech: list[list[Segment]], progress: Progress, again: bool = False) -> None:
+        parts = [part(progress, n, len(speech) + 1) for n in range(len(speech) + 1)]
+        self.base, self._speech = Base(speech[self.base_index], self.profile, parts[0]), speech
         matches = (
             [lineup.match for lineup in self.lineups] if again else [*self.setup.matches, *[{}] * len(speech)]
         )
         self.lineups: list[Lineup] = [
-            Lineup(self.base, segments, self.profile, None if n == self.base_index else matches[n])
+            Lineup(
+                self.base, segments, self.profile, None if n == self.base_index else matches[n], parts[n + 1]
+            )
             for n, segments in enumerate(speech)
         ]
 

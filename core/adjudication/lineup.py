@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from ..intervals import Span, union
 from ..model import Kind, Segment, replace
 from ..profile import Profile
+from ..progress import Progress, counted
 from ..time import MILLISECOND, SECOND, Time
 from ..transcript import Transcript
 from .matching import Encounter, home_channels, match_channels, match_speakers
@@ -52,10 +53,10 @@ def _with(segment: Segment, speaker: str, channel: int) -> Segment:
 class Base:
     """The version whose segments the result starts from."""
 
-    def __init__(self, segments: list[Segment], profile: Profile) -> None:
+    def __init__(self, segments: list[Segment], profile: Profile, progress: Progress) -> None:
         self.transcript = Transcript(segments)
         self.segments = self.transcript.segments
-        self.units = {segment.id: units_of(profile, segment) for segment in self.segments}
+        self.units = {segment.id: units_of(profile, segment) for segment in counted(self.segments, progress)}
         self.channels = {segment.channel for segment in segments}
         self.words = {key: [unit.word for unit in units] for key, units in self.units.items()}
         self.streams: dict[Hashable, list[Segment]] = {}
@@ -71,7 +72,12 @@ class Lineup:
     """One version, in the base's terms."""
 
     def __init__(
-        self, base: Base, segments: list[Segment], profile: Profile, corrections: Mapping[str, str] | None
+        self,
+        base: Base,
+        segments: list[Segment],
+        profile: Profile,
+        corrections: Mapping[str, str] | None,
+        progress: Progress,
     ) -> None:
         """`corrections` to the speaker match are None for the base itself."""
         self._base, self.is_base = base, corrections is None
@@ -81,7 +87,7 @@ class Lineup:
         # One name for a whole meeting, such as "all", says nothing about who spoke.
         self.has_speakers = bool(names) and (self.timed or len(names) > 1)
         self._by_channel = len(base.channels) > 1 and len({segment.channel for segment in segments}) > 1
-        units = [] if self.is_base else [unit for segment in segments for unit in units_of(profile, segment)]
+        units = [] if self.is_base else [u for s in counted(segments, progress) for u in units_of(profile, s)]
         moved: dict[int, int] = {}
         if corrections is None:
             self.has_speakers, self.match = bool(names), {name: name for name in names}

@@ -6,7 +6,7 @@ from ..drafts import is_draft
 from ..markup import Part, tokenize
 from ..model import Kind, Segment
 from ..profile import Profile
-from ..progress import Progress, no_progress
+from ..progress import Progress, counted, no_progress
 from ..spelling import Speller
 from ..time import MILLISECOND, Time, clock, to_seconds
 from ..transcript import Transcript, time_order
@@ -47,9 +47,7 @@ def check(
     findings: list[Finding] = []
     furthest: dict[object, Segment] = {}
     flaws_in = bulk_checker(profile, speller)
-    for number, segment in enumerate(transcript.segments):
-        if number % 500 == 0:
-            progress(number / len(transcript.segments))
+    for segment in counted(transcript.segments, progress):
         voice = _voice(segment)
         before = furthest.get(voice)
         findings += _findings(profile, segment, before, duration, flaws_in(segment.text))

@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from support.driver import said
 
@@ -12,7 +13,7 @@ def test_sound_that_is_slow_to_read_holds_up_no_key_and_is_drawn_when_it_comes(m
     whole = canvas.grab().toImage()
     app.view.show(10_000_000)
     canvas.repaint()
-    monkeypatch.setattr(sound_pictures, "PATIENCE", 0)
+    monkeypatch.setattr(sound_pictures, "_maker", ThreadPoolExecutor(1))
     monkeypatch.setattr(sound_pictures, "waveform_image", lambda *looks: disk.wait(30) and draw(*looks))
     app.view.show(0)
     assert canvas.grab().toImage() != whole

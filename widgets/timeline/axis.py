@@ -18,9 +18,8 @@ class Axis(NamedTuple):
 
     def x(self, time: Time) -> int:
         """Far-off times are held near the widget, because Qt's coordinates are 32-bit."""
-        return HEADER_WIDTH + max(
-            -5000, min((time - self.start) * self.pixels // self.width, self.pixels + 5000)
-        )
+        x = (time - self.start) * self.pixels // self.width
+        return HEADER_WIDTH + (x if 0 <= x <= self.pixels else max(-5000, min(x, self.pixels + 5000)))
 
     def time(self, x: float) -> Time:
         return self.start + round((x - HEADER_WIDTH) * self.width / self.pixels)

@@ -1,5 +1,6 @@
 """Paints the lanes: sound, segments, selection and cursors."""
 
+from collections import defaultdict
 from typing import TypeVar
 
 from PyQt6.QtCore import QRect, Qt
@@ -19,8 +20,23 @@ from .stretches import paint_stretches
 from .words import paint_words, shows_words
 
 Row = TypeVar("Row", bound=ChannelRow | SpeakerRow)
+Placed = tuple[Segment, int, int]
+"""With its left and its width."""
+_BACKGROUND = (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE)
 MOST_SEGMENTS = 200
 """With more than this on the screen they are a few pixels wide, and are drawn as strips."""
+
+
+def _touched(rows: list[Row], region: QRegion, left: int, width: int) -> list[tuple[Row, QRect]]:
+    """The rows that need painting between these columns, each with the part that does."""
+    parts = ((row, region.intersected(QRect(left, row.top, width, row.height))) for row in rows)
+    return [(row, part.boundingRect()) for row, part in parts if not part.isEmpty()]
+
+
+def _placed(segments: list[Segment], axis: Axis, area: QRect) -> list[Placed]:
+    first, last = axis.time(area.left() - 3), axis.time(area.right() + 3)
+    within = (segment for segment in segments if segment.end >= first and segment.start <= last)
+    return [(s, left := axis.x(s.start), max(1, axis.x(s.end) - left)) for s in within]
 
 
 def _paint_text(painter: QPainter, segment: Segment, axis: Axis, box: QRect, selected: bool) -> None:
@@ -49,59 +65,54 @@ class LanePainter:
         self.pictures = SoundPictures(view)
 
     def paint(self, painter: QPainter, layout: Layout, axis: Axis, region: QRegion, ratio: float) -> None:
-        def touched(rows: list[Row], left: int, width: int) -> list[Row]:
-            return [row for row in rows if region.intersects(QRect(left, row.top, width, row.height))]
-
-        view, theme = self.view, colours()
-        for row in touched([*layout.channels, *layout.speakers], 0, HEADER_WIDTH + axis.pixels):
-            painter.fillRect(0, row.top + row.height - 1, HEADER_WIDTH + axis.pixels, 1, theme.line)
-        for row in touched(layout.channels, 0, HEADER_WIDTH):
+        view, line = self.view, colours().line
+        for row in (*layout.channels, *layout.speakers):
+            painter.fillRect(0, row.top + row.height - 1, HEADER_WIDTH + axis.pixels, 1, line)
+        for row, _ in _touched(layout.channels, region, 0, HEADER_WIDTH):
             paint_channel_header(painter, view, row)
-        for row in touched(layout.speakers, 0, HEADER_WIDTH):
+        for row, _ in _touched(layout.speakers, region, 0, HEADER_WIDTH):
             paint_speaker_header(painter, view, row)
-        area = region.intersected(QRect(HEADER_WIDTH, 0, axis.pixels, region.boundingRect().bottom() + 1))
-        if not area.isEmpty():
-            channels = touched(layout.channels, HEADER_WIDTH, axis.pixels)
-            self.pictures.order(
-                [row for row in channels if view.recording.available(row.channel.id)], axis, ratio
-            )
-            painter.setClipRect(area.boundingRect())
-            self._paint_lanes(
-                painter,
-                channels,
-                touched(layout.speakers, HEADER_WIDTH, axis.pixels),
-                axis,
-                area.boundingRect(),
-            )
+        area = region.boundingRect()
+        area.setLeft(max(area.left(), HEADER_WIDTH))
+        if area.isEmpty():
+            return
+        painter.setClipRect(area)
+        channels = _touched(layout.channels, region, HEADER_WIDTH, axis.pixels)
+        self.pictures.order(
+            [row for row, _ in channels if view.recording.available(row.channel.id)], axis, ratio
+        )
+        self._paint_lanes(
+            painter, axis, channels, _touched(layout.speakers, region, HEADER_WIDTH, axis.pixels)
+        )
+        self._paint_cursors(painter, axis, area)
 
     def _paint_lanes(
         self,
         painter: QPainter,
-        channels: list[ChannelRow],
-        speakers: list[SpeakerRow],
         axis: Axis,
-        area: QRect,
+        channels: list[tuple[ChannelRow, QRect]],
+        speakers: list[tuple[SpeakerRow, QRect]],
     ) -> None:
         view, theme = self.view, colours()
-        for row in channels:
-            self._paint_sound(painter, row, axis)
-            if stretches := view.projected.get(row.channel.id):
-                paint_stretches(painter, stretches, row, axis, area)
         between = view.segments_between if view.one_speaker else view.drawn.overlapping
         segments = between(axis.start, axis.end)
         if len(segments) > MOST_SEGMENTS:
-            for row in speakers:
+            for row, _ in speakers:
                 strip = self.coverage.strip(row.lane, axis, tint(theme.speaker(view.drawn, row.lane[0]), 0.7))
                 painter.drawImage(QRect(HEADER_WIDTH, row.top + 3, axis.pixels, row.height - 7), strip)
             segments = [view.current] if view.current else []
-        first, last = axis.time(area.left() - 3), axis.time(area.right() + 3)
-        on_channel = {row.channel.id: row for row in channels if view.compared is None}
-        in_lane = {row.lane: row for row in speakers}
+        by_row: dict[object, list[Segment]] = defaultdict(list)
         for segment in segments:
-            channel, lane = on_channel.get(segment.channel), in_lane.get(segment.lane)
-            if (channel or lane) and segment.end >= first and segment.start <= last:
-                self._paint_segment(painter, segment, axis, channel, lane)
-        self._paint_cursors(painter, axis, area)
+            by_row[segment.channel].append(segment)
+            by_row[segment.speaker, segment.kind].append(segment)
+        for row, area in channels:
+            self._paint_sound(painter, row, axis)
+            if stretches := view.projected.get(row.channel.id):
+                paint_stretches(painter, stretches, row, axis, area)
+            for placed in _placed(by_row[row.channel.id] if view.compared is None else [], axis, area):
+                self._paint_on_channel(painter, row, *placed)
+        for row, area in speakers:
+            self._paint_in_lane(painter, row, axis, _placed(by_row[row.lane], axis, area))
 
     def _paint_sound(self, painter: QPainter, row: ChannelRow, axis: Axis) -> None:
         view, number = self.view, row.channel.id
@@ -112,38 +123,35 @@ class LanePainter:
             return
         self.pictures.paint(painter, number, axis, box)
 
-    def _paint_segment(
-        self,
-        painter: QPainter,
-        segment: Segment,
-        axis: Axis,
-        channel: ChannelRow | None,
-        lane: SpeakerRow | None,
+    def _paint_on_channel(
+        self, painter: QPainter, row: ChannelRow, segment: Segment, left: int, width: int
     ) -> None:
-        theme = colours()
-        colour = theme.speaker(self.view.drawn, segment.speaker)
-        left = axis.x(segment.start)
-        width = max(1, axis.x(segment.end) - left)
-        selected = segment.id in self.view.selected_ids
-        edge = min(width, 2 if selected else 1)
-        if channel and segment.kind in (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE) and not selected:
+        colour, selected = (
+            colours().speaker(self.view.drawn, segment.speaker),
+            segment.id in self.view.selected_ids,
+        )
+        top, height, edge = row.top, row.height - 1, min(width, 1 + selected)
+        if segment.kind in _BACKGROUND and not selected:
             # A bar along the foot, so that the wearer's own speech is what stands out.
-            painter.fillRect(left, channel.top + channel.height - 4, width, 3, tint(colour, 0.6))
-        elif channel:
-            top, height = channel.top, channel.height - 1
-            # A speaker's colour would muddy a projection's green.
-            if selected or segment.channel not in self.view.projected:
-                painter.fillRect(left, top, width, height, translucent(colour, 60 if selected else 30))
-            painter.fillRect(left, top, edge, height, colour)
-            painter.fillRect(left + width - edge, top, edge, height, colour)
-        if lane:
-            box = QRect(left, lane.top + 2, width, lane.height - 5)
-            painter.fillRect(box, colour)
+            painter.fillRect(left, top + height - 3, width, 3, tint(colour, 0.6))
+            return
+        # A speaker's colour would muddy a projection's green.
+        if selected or segment.channel not in self.view.projected:
+            painter.fillRect(left, top, width, height, translucent(colour, 60 if selected else 30))
+        painter.fillRect(left, top, edge, height, colour)
+        painter.fillRect(left + width - edge, top, edge, height, colour)
+
+    def _paint_in_lane(self, painter: QPainter, row: SpeakerRow, axis: Axis, segments: list[Placed]) -> None:
+        colour = colours().speaker(self.view.drawn, row.lane[0])
+        typed, untyped, top, height = tint(colour, 0.25), tint(colour, 0.06), row.top + 2, row.height - 5
+        for segment, left, width in segments:
+            selected = segment.id in self.view.selected_ids
+            painter.fillRect(left, top, width, height, colour)
             if width > 2 and not selected:
-                typed = segment.text and not segment.draft
-                painter.fillRect(box.adjusted(1, 1, -1, -1), tint(colour, 0.25 if typed else 0.06))
+                inside = typed if segment.text and not segment.draft else untyped
+                painter.fillRect(left + 1, top + 1, width - 2, height - 2, inside)
             if segment.text and width > 24:
-                _paint_text(painter, segment, axis, box, selected)
+                _paint_text(painter, segment, axis, QRect(left, top, width, height), selected)
 
     def _paint_cursors(self, painter: QPainter, axis: Axis, area: QRect) -> None:
         view, theme = self.view, colours()

@@ -1,6 +1,6 @@
 """The whole recording in one strip, with the visible part marked. Click or drag to go there."""
 
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 from PyQt6.QtCore import QRect, QSize, Qt
@@ -14,7 +14,6 @@ from ...core.transcript import is_bulk
 from ..theme import colours, tint, translucent
 from ..timers import delay
 from ..view_state import ViewState
-from . import sound_pictures
 from .axis import HEADER_WIDTH, Axis
 from .coverage import Coverage, retimed_lanes
 from .lanes import Lanes
@@ -83,7 +82,6 @@ class Overview(QWidget):
         if made_for != self._ordered and not self._coming:
             self._ordered = made_for
             self._coming = _maker.submit(_loudest, self.view.recording, shown, axis, height)
-            wait([self._coming], sound_pictures.PATIENCE / 2)
         if self._coming and self._coming.done():
             self._sound, self._coming = self._coming.result(), None
         if self._coming or made_for != self._ordered:

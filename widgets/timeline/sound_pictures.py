@@ -15,7 +15,7 @@ from .axis import Axis
 from .layout import ChannelRow
 from .waveform import draw_confidence, draw_findings, waveform_image
 
-PATIENCE = 0.004
+PATIENCE = 0.003
 """About how many seconds a repaint waits for pictures. Unseen FLAC can need a hundred times as long."""
 _FRAME_MS = 16
 _maker = ThreadPoolExecutor(1, "pictures")
@@ -88,13 +88,13 @@ class SoundPictures(QObject):
                 self._ordered[number] = looks
                 self._coming[number] = _maker.submit(_make, view.recording, number, looks, curve)
                 fresh.append(number)
-        if fresh:
+        # A picture of the same stretch of sound will do for one more frame.
+        if missed := [self._coming[n] for n in fresh if n not in self._kept or self._kept[n][0] != axis]:
             # If even the first is slow, there is no use in waiting for the rest.
-            if wait([self._coming[fresh[0]]], PATIENCE / 2).done:
-                wait([self._coming[fresh[-1]]], PATIENCE * 3 / 4)
-            self._collect(fresh)
-            if self._coming and not self._frames.isActive():
-                self._frames.start()
+            wait(missed[-1:], PATIENCE * bool(wait(missed[:1], PATIENCE / 2).done))
+        self._collect(fresh)
+        if self._coming and not self._frames.isActive():
+            self._frames.start()
 
     def paint(self, painter: QPainter, number: int, axis: Axis, box: QRect) -> None:
         """Until its picture arrives, a channel's last one stands where that sound now is."""

@@ -5,7 +5,7 @@ from math import ceil
 from os.path import commonprefix
 
 from PyQt6.QtCore import QPointF, Qt, pyqtSignal
-from PyQt6.QtGui import QContextMenuEvent, QFont, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PyQt6.QtGui import QContextMenuEvent, QFont, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 
 from ...core.drafts import is_raw
 from ...core.model import Segment
@@ -83,7 +83,7 @@ class TranscriptView(ScrollCanvas):
 
     def reveal(self, row: int | None) -> None:
         """Lays the rows out, scrolling to keep `row` and one on either side of it in sight."""
-        if self._settling:
+        if self._settling or not self.isVisible():
             return
         self._settling = True
         count, height = len(self.view.rows), self.canvas.height()
@@ -172,6 +172,9 @@ class TranscriptView(ScrollCanvas):
     def _light_editor(self) -> None:
         lit = None if self._editing is None else self._heard.get(self._editing)
         light_in_box(self.editor, self.editor.text, lit)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reveal(self.view.current_row)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.reveal(self.view.current_row)
