@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PyQt6.QtCore import QRect, Qt
+from PyQt6.QtCore import QPointF, QRect, Qt
 from PyQt6.QtGui import QFont, QFontMetrics, QPainter, QStaticText
 
 from ..core.bidi import Shown
@@ -42,4 +42,4 @@ def draw_name(painter: QPainter, box: QRect, text: str, centred: bool = False) -
 def draw_speech(painter: QPainter, box: QRect, text: str) -> None:
     """As much of a segment's text as fits, from the side on which its script begins."""
     line, left, drop = _speech(text, painter.font(), box.width())
-    painter.drawText(box.left() + left, int(box.top() + box.height() / 2 + drop), line)
+    painter.drawText(QPointF(box.left() + left, int(box.top() + box.height() / 2 + drop)), line)

@@ -58,11 +58,8 @@ def _blend(top: int, share: float, under: int) -> QColor:
     return QColor(*(round(upper * share + lower * (1 - share)) for upper, lower in parts))
 
 
-_from_rgba = lru_cache(maxsize=100)(QColor.fromRgba)
-
-
 def translucent(colour: QColor, alpha: int) -> QColor:
-    return _from_rgba(colour.rgb() & 0xFFFFFF | alpha << 24)
+    return QColor.fromRgba(colour.rgb() & 0xFFFFFF | alpha << 24)
 
 
 def apply_theme(name: str) -> None:

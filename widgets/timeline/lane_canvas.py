@@ -121,7 +121,7 @@ class LaneCanvas(ScrollCanvas):
         projected, self._projected = self._projected, bool(view.projected)
         if Layout(view, self.canvas.height(), self.bar.value()).speakers != self.rows.speakers:
             self._arrange()
-        elif projected or self._projected or not 0 < len(changed) <= _FEW or self._is_crowded():
+        elif projected or self._projected or len(changed) > _FEW or (changed and self._is_crowded()):
             self._update_beside_headers()
         else:
             self._update_spans(segment.span for segment in changed)

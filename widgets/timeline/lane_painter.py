@@ -1,10 +1,11 @@
 """Paints the lanes: sound, segments, selection and cursors."""
 
 from collections import defaultdict
-from typing import TypeVar
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 from PyQt6.QtCore import QRect, Qt
-from PyQt6.QtGui import QFont, QPainter, QRegion
+from PyQt6.QtGui import QBrush, QColor, QFont, QPainter, QRegion
 
 from ...core.drafts import is_draft
 from ...core.model import Kind, Segment
@@ -25,6 +26,24 @@ Placed = tuple[Segment, int, int]
 _BACKGROUND = (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE)
 MOST_SEGMENTS = 200
 """With more than this on the screen they are a few pixels wide, and are drawn as strips."""
+
+
+class Brushes(NamedTuple):
+    """Filling with a brush is three times as quick as with a colour."""
+
+    solid: QBrush
+    typed: QBrush
+    untyped: QBrush
+    background: QBrush
+    wash: QBrush
+    selected_wash: QBrush
+
+
+@lru_cache(maxsize=64)
+def _brushes(rgb: int, on: int) -> Brushes:
+    colour = QColor(rgb)
+    tints = (tint(colour, share, QColor(on)) for share in (0.25, 0.06, 0.6))
+    return Brushes(*map(QBrush, (colour, *tints, translucent(colour, 30), translucent(colour, 60))))
 
 
 def _touched(rows: list[Row], region: QRegion, left: int, width: int) -> list[tuple[Row, QRect]]:
@@ -65,7 +84,7 @@ class LanePainter:
         self.pictures = SoundPictures(view)
 
     def paint(self, painter: QPainter, layout: Layout, axis: Axis, region: QRegion, ratio: float) -> None:
-        view, line = self.view, colours().line
+        view, line = self.view, QBrush(colours().line)
         for row in (*layout.channels, *layout.speakers):
             painter.fillRect(0, row.top + row.height - 1, HEADER_WIDTH + axis.pixels, 1, line)
         for row, _ in _touched(layout.channels, region, 0, HEADER_WIDTH):
@@ -109,8 +128,8 @@ class LanePainter:
             self._paint_sound(painter, row, axis)
             if stretches := view.projected.get(row.channel.id):
                 paint_stretches(painter, stretches, row, axis, area)
-            for placed in _placed(by_row[row.channel.id] if view.compared is None else [], axis, area):
-                self._paint_on_channel(painter, row, *placed)
+            if view.compared is None:
+                self._paint_on_channel(painter, row, _placed(by_row[row.channel.id], axis, area))
         for row, area in speakers:
             self._paint_in_lane(painter, row, axis, _placed(by_row[row.lane], axis, area))
 
@@ -123,32 +142,33 @@ class LanePainter:
             return
         self.pictures.paint(painter, number, axis, box)
 
-    def _paint_on_channel(
-        self, painter: QPainter, row: ChannelRow, segment: Segment, left: int, width: int
-    ) -> None:
-        colour, selected = (
-            colours().speaker(self.view.drawn, segment.speaker),
-            segment.id in self.view.selected_ids,
-        )
-        top, height, edge = row.top, row.height - 1, min(width, 1 + selected)
-        if segment.kind in _BACKGROUND and not selected:
-            # A bar along the foot, so that the wearer's own speech is what stands out.
-            painter.fillRect(left, top + height - 3, width, 3, tint(colour, 0.6))
-            return
+    def _brushes_of(self, speaker: str) -> Brushes:
+        return _brushes(colours().speaker(self.view.drawn, speaker).rgb(), colours().base.rgb())
+
+    def _paint_on_channel(self, painter: QPainter, row: ChannelRow, segments: list[Placed]) -> None:
+        top, height, fill = row.top, row.height - 1, painter.fillRect
+        by_speaker = {name: self._brushes_of(name) for name in {placed[0].speaker for placed in segments}}
         # A speaker's colour would muddy a projection's green.
-        if selected or segment.channel not in self.view.projected:
-            painter.fillRect(left, top, width, height, translucent(colour, 60 if selected else 30))
-        painter.fillRect(left, top, edge, height, colour)
-        painter.fillRect(left + width - edge, top, edge, height, colour)
+        washed = row.channel.id not in self.view.projected
+        for segment, left, width in segments:
+            brushes, selected = by_speaker[segment.speaker], segment.id in self.view.selected_ids
+            if segment.kind in _BACKGROUND and not selected:
+                # A bar along the foot, so that the wearer's own speech is what stands out.
+                fill(left, top + height - 3, width, 3, brushes.background)
+                continue
+            if selected or washed:
+                fill(left, top, width, height, brushes.selected_wash if selected else brushes.wash)
+            edge = min(width, 1 + selected)
+            fill(left, top, edge, height, brushes.solid)
+            fill(left + width - edge, top, edge, height, brushes.solid)
 
     def _paint_in_lane(self, painter: QPainter, row: SpeakerRow, axis: Axis, segments: list[Placed]) -> None:
-        colour = colours().speaker(self.view.drawn, row.lane[0])
-        typed, untyped, top, height = tint(colour, 0.25), tint(colour, 0.06), row.top + 2, row.height - 5
+        brushes, top, height = self._brushes_of(row.lane[0]), row.top + 2, row.height - 5
         for segment, left, width in segments:
             selected = segment.id in self.view.selected_ids
-            painter.fillRect(left, top, width, height, colour)
+            painter.fillRect(left, top, width, height, brushes.solid)
             if width > 2 and not selected:
-                inside = typed if segment.text and not segment.draft else untyped
+                inside = brushes.typed if segment.text and not segment.draft else brushes.untyped
                 painter.fillRect(left + 1, top + 1, width - 2, height - 2, inside)
             if segment.text and width > 24:
                 _paint_text(painter, segment, axis, QRect(left, top, width, height), selected)

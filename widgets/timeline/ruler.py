@@ -23,8 +23,15 @@ class Ruler(QWidget):
         self.view, self._lanes = view, lanes
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Time scale")
-        for signal in (view.scrolled, view.pointed, view.edited):
-            signal.connect(self.update)
+        self._shown: object = None
+        view.scrolled.connect(self.update)
+        for signal in (view.pointed, view.edited):
+            signal.connect(self._follow)
+
+    def _follow(self) -> None:
+        if (shown := (self.view.selection, self.view.transcript.sections.copy())) != self._shown:
+            self._shown = shown
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + 7)

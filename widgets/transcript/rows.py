@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PyQt6.QtCore import QPointF, QRect, Qt
-from PyQt6.QtGui import QFont, QFontMetrics, QPainter, QPen
+from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from ...core.drafts import doubts, is_draft, is_raw
 from ...core.model import Kind, Lane, Segment
@@ -92,6 +92,9 @@ class Rows:
         marks = marks_of(self.view, segment, text, is_raw(segment))
         return paragraph(text, self.font, self.text_width, marks, colours().base.rgb())
 
+    def colour(self, segment: Segment) -> QColor:
+        return colours().speaker(self.view.transcript, segment.speaker)
+
     def _heading(self, index: int) -> str:
         rows, starts = self.view.rows, self._sections
         count = bisect_right(starts, rows[index].start)
@@ -118,7 +121,7 @@ class Rows:
 
     def paint(self, painter: QPainter, row: Row, editing: bool, heard: bool, lit: Characters | None) -> None:
         theme, metrics, segment, text_box = colours(), self.metrics, row.segment, row.text_box
-        colour = theme.speaker(self.view.transcript, segment.speaker)
+        colour = self.colour(segment)
         body = QRect(row.box)
         body.setTop(text_box.top() - PADDING)
         baseline = text_box.top() + metrics.ascent()

@@ -34,6 +34,8 @@ class TranscriptView(ScrollCanvas):
         self.empty_text = ""
         self._rows = Rows(view, self.font(), 0, 0)
         self._placed: list[Row] = []
+        self._drawn: list[tuple[object, Row, bool, bool, object]] = []
+        """For each row, all that decides how it looks."""
         self._editing: int | None = None
         self._highlighted: object = None
         self._heard: dict[int, Characters | None] = {}
@@ -108,7 +110,23 @@ class TranscriptView(ScrollCanvas):
             # Scrolled away, the editor waits out of sight: hiding it would lose the keyboard.
             self.editor.move(0, -self.editor.height() - 99)
         self._settling = False
-        self.canvas.update()
+        self._update_what_differs()
+
+    def _update_what_differs(self) -> None:
+        view, rows = self.view, self._rows
+        common = rows.font, rows.left, rows.name_left, view.marks, colours(), view.transcript.channels.copy()
+        drawn = [
+            (common, row, number == self._editing, number in view.selected_ids, rows.colour(row.segment))
+            for row in self._placed
+            for number in [row.segment.id]
+        ]
+        before, self._drawn = self._drawn, drawn
+        if not drawn or len(drawn) != len(before):
+            self.canvas.update()
+            return
+        for old, new in zip(before, drawn, strict=True):
+            if old != new:
+                self.canvas.update(old[1].box.united(new[1].box))
 
     def _follow_current(self) -> None:
         current, editor = self.view.current, self.editor
@@ -157,17 +175,13 @@ class TranscriptView(ScrollCanvas):
         time = self.view.playhead
         heard = {} if time is None else self._lit_words.at(self.view.segments_between(time, time + 1), time)
         before, self._heard = self._heard, heard
-        if heard.keys() != before.keys():
-            if time is not None:
-                self._reveal_time(time)
-            self.canvas.update()
+        if heard.keys() != before.keys() and time is not None:
+            self._reveal_time(time)
         if heard != before:
             self._light_editor()
             for row in self._placed:
-                if row.segment.id != self._editing and heard.get(row.segment.id) != before.get(
-                    row.segment.id
-                ):
-                    self.canvas.update(row.text_box)
+                if heard.get(row.segment.id, False) != before.get(row.segment.id, False):
+                    self.canvas.update(row.box)
 
     def _light_editor(self) -> None:
         lit = None if self._editing is None else self._heard.get(self._editing)
@@ -187,7 +201,7 @@ class TranscriptView(ScrollCanvas):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.canvas.rect().adjusted(30, 0, -30, 0), flags, self.empty_text)
             for row in self._placed:
-                if row.box.intersects(event.rect()):
+                if event.region().intersects(row.box):
                     number, heard = row.segment.id, self._heard
                     self._rows.paint(
                         painter, row, number == self._editing, number in heard, heard.get(number)
