@@ -1,6 +1,7 @@
 """A process's share of the processor."""
 
 import os
+import sys
 from contextlib import suppress
 
 
@@ -21,3 +22,10 @@ def stand_back(pid: int) -> None:
 
     with suppress(psutil.Error):
         psutil.Process(pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+
+
+def thread_stands_back() -> None:
+    """The same for the calling thread. Only Linux gives each thread a priority of this kind."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(10)

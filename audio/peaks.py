@@ -18,7 +18,7 @@ import numpy as np
 
 from ..core.progress import Progress
 from .cache import entry_path, open_entry
-from .cores import thread_count
+from .cores import thread_count, thread_stands_back
 from .files import AudioFile
 
 FINE, MIDDLE, COARSE = 128, 4096, 65536
@@ -150,7 +150,7 @@ def build(pyramids: Sequence[Peaks], progress: Progress) -> None:
     chunks.sort(key=lambda chunk: chunk[1] / chunk[0].file.rate)
     threads = thread_count(4)
     ahead = 2 * threads
-    with ThreadPoolExecutor(threads, "peaks") as pool:
+    with ThreadPoolExecutor(threads, "peaks", thread_stands_back) as pool:
         running = deque(pool.submit(Peaks.measure, *chunk) for chunk in chunks[:ahead])
         for index, (peaks, _) in enumerate(chunks):
             peaks.append(running.popleft().result())

@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from .text import clean
 
-_OPEN, _CLOSE = "\u2066", "\u2069"
+_OPEN, _FROM_THE_RIGHT, _CLOSE = "\u2066", "\u2067", "\u2069"
 _RTL = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LETTER = "A-Za-z\u00c0-\u024f"
 _INSIDE = "[ -;=?-z|~\u00c0-\u024f]"
@@ -33,6 +33,11 @@ class Shown:
             edges = [0, *self._marks, len(self.plain)]
             pieces = (self.plain[start:end] for start, end in zip(edges, edges[1:], strict=False))
             self.text = "".join(_OPEN + piece + _CLOSE if n % 2 else piece for n, piece in enumerate(pieces))
+
+    @property
+    def inline(self) -> str:
+        """The text, so that it keeps its own direction in a line that runs from the left."""
+        return _FROM_THE_RIGHT + self.text + _CLOSE if self.right_to_left else self.text
 
     def to_qt(self, index: int) -> int:
         """The displayed position just after the first `index` characters of the stored text."""

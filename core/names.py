@@ -55,13 +55,13 @@ def spelling_of(token: Token) -> str:
 
 
 def tally(profile: Profile, segments: Iterable[Segment]) -> Tally:
-    words, marked, capitalised = [], set(), set()
+    counts, marked, capitalised = Counter[str](), set(), set()
     for segment in segments:
         # In text that is all capitals, a capital says nothing.
         cased, within = not segment.text.isupper(), False
         for token in tokenize(profile, segment.text):
             if token.part is Part.WORD and (spelling := spelling_of(token)):
-                words.append(spelling)
+                counts[spelling] += 1
                 if (token.tags or token.inside) and token.means(*_NAMING):
                     marked.add(spelling)
                 elif cased and not spelling.islower() and _has_capital(spelling, within):
@@ -69,7 +69,7 @@ def tally(profile: Profile, segments: Iterable[Segment]) -> Tally:
                 within = token.text[-1] not in ".?!"
             elif token.text in (".", "?", "!") or token.means(Meaning.RESTART):
                 within = False
-    return Tally(Counter(words), marked, capitalised)
+    return Tally(counts, marked, capitalised)
 
 
 def listed(tallies: Mapping[str, Tally]) -> list[Name]:

@@ -206,3 +206,8 @@ def segments_in(items: Iterable[Item]) -> list[Segment]:
 def position(segments: list[Segment], segment: Segment) -> int:
     """Where a segment is, or would be, in a list that is in time order."""
     return bisect_left(segments, time_order(segment), key=time_order)
+
+
+def count_starting(segments: list[Segment], start: Time, end: Time) -> int:
+    """How many of a list in time order start within the span. It does not go through them."""
+    return bisect_left(segments, end, key=_start) - bisect_left(segments, start, key=_start)

@@ -9,7 +9,6 @@ from ..core.bidi import Shown
 
 _LONGEST = 300
 _NARROWEST_LETTER = 2
-_LEFT_TO_RIGHT, _RIGHT_TO_LEFT = "\u200e", "\u200f"
 
 
 @lru_cache(maxsize=500)
@@ -25,11 +24,9 @@ def _name(text: str, font: QFont, room: int) -> tuple[QStaticText, int, int]:
 def _speech(text: str, font: QFont, room: int) -> tuple[str, int, float]:
     """What fits, how far from the left it begins, and how far below the middle its baseline is."""
     metrics, shown = QFontMetrics(font), Shown(text[:_LONGEST])
-    line = metrics.elidedText(shown.text[: room // _NARROWEST_LETTER], Qt.TextElideMode.ElideRight, room)
-    drop = metrics.ascent() - metrics.height() / 2
-    if shown.right_to_left:
-        return _RIGHT_TO_LEFT + line, room - metrics.horizontalAdvance(line), drop
-    return line if line.isascii() else _LEFT_TO_RIGHT + line, 0, drop
+    line = metrics.elidedText(shown.inline[: room // _NARROWEST_LETTER], Qt.TextElideMode.ElideRight, room)
+    left = room - metrics.horizontalAdvance(line) if shown.right_to_left else 0
+    return line, left, metrics.ascent() - metrics.height() / 2
 
 
 def draw_name(painter: QPainter, box: QRect, text: str, centred: bool = False) -> None:

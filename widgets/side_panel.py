@@ -16,6 +16,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
+from ..core.bidi import Shown
 from ..core.listening import Queue
 from ..core.time import clock
 from .labels import embolden, plain_label, tooltip
@@ -95,7 +96,7 @@ class _Entries(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             self.drawn[index.row()] = answer
             done = f"✓ {answer} · " if answer else ""
-            return f"{clock(entry.span[0], 1)}  {done}{' '.join(entry.text[:200].split())}"
+            return f"{clock(entry.span[0], 1)}  {done}{Shown(' '.join(entry.text[:200].split())).inline}"
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(entry.text[:1000])
         return colours().faint if answer and role == Qt.ItemDataRole.ForegroundRole else None

@@ -12,7 +12,7 @@ from ..core.model import Channel, Item, Kind, Segment, Speaker, replace
 from ..core.proposal import Curve, Finding
 from ..core.speaker_view import ShownSegments, whose_view
 from ..core.time import MILLISECOND, SECOND, Time
-from ..core.transcript import Transcript, position
+from ..core.transcript import Transcript, count_starting, position
 from .transcript.markup_style import Mark
 
 NARROWEST: Time = 2 * MILLISECOND
@@ -128,6 +128,11 @@ class ViewState(QObject):
             return []
         found = self.transcript.overlapping(start, end)
         return self.shown.among(found)
+
+    @property
+    def crowding(self) -> int:
+        """About how many segments the lanes have on the screen."""
+        return count_starting(self.rows if self.one_speaker else self.drawn.segments, self.start, self.end)
 
     def shown_channels(self) -> list[Channel]:
         channels = self.transcript.channels

@@ -128,7 +128,7 @@ def throw_all_drafts_away(editor: Editor) -> None:
 def _to_doubt(editor: Editor, step: int) -> None:
     view, box = editor.view, editor.space.text
     rows, row, (left, right) = view.rows, view.current_row or 0, sorted(box.selection())
-    for distance in range(len(rows) + 1 if rows else 0):
+    for distance in range(len(rows) + 1 if rows and editor.transcript.tally.drafted else 0):
         segment = rows[(row + step * distance) % len(rows)]
         for (start, end), word in drafts.doubts(segment)[::step] if segment.draft else ():
             if distance or box.ghost or (end > right if step > 0 else start < left):

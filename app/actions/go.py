@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import partial
+from itertools import chain
 
 from PyQt6.QtWidgets import QLineEdit
 
@@ -57,9 +58,8 @@ def previous_segment(editor: Editor) -> None:
 def next_empty(editor: Editor) -> None:
     rows, row = editor.view.rows, editor.view.current_row
     after = 0 if row is None else row + 1
-    if not (
-        empty := next((segment for segment in rows[after:] + rows[:after] if not segment.transcribed), None)
-    ):
+    onward = (rows[index] for index in chain(range(after, len(rows)), range(after)))
+    if not (empty := next((segment for segment in onward if not segment.transcribed), None)):
         raise EditError("Every segment has text.")
     editor.go_to(empty, editor.settings.autoplay)
     editor.focus_text()

@@ -56,6 +56,9 @@ def recording_pairs(reference: Transcript, hypothesis: Transcript, lone: bool = 
     With `lone`, two files that hold one recording or one session each are paired whatever their names.
     """
     ours, theirs = _by_recording(reference), _by_recording(hypothesis)
+    for joined, apart in ((ours, theirs), (theirs, ours)):
+        if _is_joined(joined, apart):
+            return [(reference.ordered_channels(), hypothesis.ordered_channels())]
     shared = ours.keys() & theirs.keys()
     groups: dict[str, Sides] = {}
     for side, (own, other) in enumerate(((ours, theirs), (theirs, ours))):
@@ -73,6 +76,13 @@ def _by_recording(transcript: Transcript) -> dict[str, list[Channel]]:
     for channel in transcript.ordered_channels():
         found.setdefault(channel.recording.casefold(), []).append(channel)
     return found
+
+
+def _is_joined(one: dict[str, list[Channel]], other: dict[str, list[Channel]]) -> bool:
+    """Whether `one` has the files of `other` as its channels, under the first one's name, as `sad` writes."""
+    channels = next(iter(one.values()), [])
+    singles = len(other) > 1 and all(len(own) == 1 for own in other.values())
+    return len(one) == 1 and singles and len(channels) == len(other) and next(iter(other)) in one
 
 
 def _stems(name: str) -> Iterator[str]:

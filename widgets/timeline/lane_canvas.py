@@ -128,7 +128,7 @@ class LaneCanvas(ScrollCanvas):
 
     def _is_crowded(self) -> bool:
         """Then one segment more or less may turn them all into strips."""
-        return len(self.view.drawn.overlapping(self.view.start, self.view.end)) >= MOST_SEGMENTS - _FEW
+        return self.view.crowding >= MOST_SEGMENTS - _FEW
 
     def _move_playhead(self) -> None:
         x = self.axis.x(self.view.now)

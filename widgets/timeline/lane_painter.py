@@ -114,8 +114,9 @@ class LanePainter:
     ) -> None:
         view, theme = self.view, colours()
         between = view.segments_between if view.one_speaker else view.drawn.overlapping
-        segments = between(axis.start, axis.end)
-        if len(segments) > MOST_SEGMENTS:
+        if view.crowding <= MOST_SEGMENTS:
+            segments = between(axis.start, axis.end)
+        else:
             for row, _ in speakers:
                 strip = self.coverage.strip(row.lane, axis, tint(theme.speaker(view.drawn, row.lane[0]), 0.7))
                 painter.drawImage(QRect(HEADER_WIDTH, row.top + 3, axis.pixels, row.height - 7), strip)

@@ -87,3 +87,12 @@ def test_junk_with_an_audio_name_is_called_damaged_audio(words, junk, capsys):
 def test_sound_audio_is_not_called_damaged(capsys):
     assert main(["convert", SIDES[0], "a.stm"]) == 2
     assert "this is audio" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_channels_of_one_recording_pair_with_the_files_that_they_came_from(order, capsys):
+    row = "SPEAKER {} {} {} 1 <NA> <NA> s{} <NA> <NA>\n".format
+    Path("joined.rttm").write_text(row("mic1", 1, 0, 1) + row("mic1", 2, 2, 2))
+    Path("apart.rttm").write_text(row("mic1", 1, 0, 1) + row("mic2", 1, 2, 2))
+    assert main(["score", "der", *["joined.rttm", "apart.rttm"][::order], "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["der"] == 0
