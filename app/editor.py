@@ -12,6 +12,7 @@ from ..audio.recording import Recording
 from ..core import drafts, passes, segmenting
 from ..core.edit import Edit
 from ..core.errors import EditError
+from ..core.giving_way import ask_for_way
 from ..core.model import Kind, Segment, replace
 from ..core.proposal import Plot, remembering
 from ..core.time import Time
@@ -246,7 +247,7 @@ class Editor(QObject):
             self.space.lanes.setFocus()
 
     def _type(self, segment: Segment, text: str) -> None:
-        self.window.jobs.give_way()
+        ask_for_way()
         # Undo takes back a word at a time; a paste or a deleted phrase is a step of its own.
         one_key = abs(len(text) - len(segment.text)) == 1
         gesture = (segment.id, len(text.split()), len(text) > len(segment.text)) if one_key else None

@@ -8,6 +8,8 @@ from collections.abc import Callable
 
 from PyQt6.QtCore import QObject, QTimer
 
+from ..core.giving_way import give_way
+
 _AT_ONCE = 1000
 _BULK = 50_000
 """Walking this many objects takes about as long as a key press may."""
@@ -19,6 +21,7 @@ def let_go(things: list[object]) -> None:
     def free() -> None:
         while things:
             time.sleep(0.004)
+            give_way()
             for _ in range(min(len(things), _AT_ONCE)):
                 thing = things.pop()
                 # Only this function still has it. Its parts are kept, to be freed in their turn.

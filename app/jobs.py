@@ -1,7 +1,6 @@
 """Long work runs on a thread, with its progress and a Cancel button in the status bar."""
 
 import threading
-import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,11 +8,11 @@ from PyQt6.QtCore import Qt, QTimer, pyqtSignal
 from PyQt6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
 
 from ..core.errors import TurnscribeError
+from ..core.giving_way import ask_for_way, give_way
 from ..core.progress import Cancelled, Progress
 from ..widgets.labels import plain_label
 
 Result = TypeVar("Result")
-_ONE_KEY = 0.016
 _LONGEST_REPAINT = 0.25
 
 
@@ -24,15 +23,13 @@ class Job:
         self.title, self.owner, self.done, self.failed = title, owner, done, failed
         self.share, self.news = 0.0, ""
         self.cancelled = False
-        self.paused_until = 0.0
         self.result: Any = None
         self.error: Exception | None = None
         self.may_begin, self.ended = threading.Event(), threading.Event()
 
     def progress(self, share: float) -> None:
         self.share = share
-        if (pause := self.paused_until - time.monotonic()) > 0:
-            time.sleep(pause)
+        give_way()
         if self.cancelled:
             raise Cancelled
 
@@ -78,6 +75,7 @@ class Jobs(QWidget):
         def run() -> None:
             self._own.job = job
             job.may_begin.wait(_LONGEST_REPAINT)
+            give_way()
             try:
                 job.result = work(job.progress)
             except Exception as error:
@@ -92,11 +90,6 @@ class Jobs(QWidget):
         QTimer.singleShot(0, job.may_begin.set)
         threading.Thread(target=run, name=title, daemon=True).start()
         return job
-
-    def give_way(self) -> None:
-        """A job that is busy in Python would make a key press take twice as long."""
-        for job in self.running:
-            job.paused_until = time.monotonic() + _ONE_KEY
 
     def say(self, news: str) -> None:
         """From within a job: shows this in the place of its title, until it says nothing."""
@@ -144,6 +137,7 @@ class Jobs(QWidget):
         except (TurnscribeError, OSError) as error:
             self.report(error)
         self.delivered.emit()
+        ask_for_way()
 
     def _show(self) -> None:
         self.setVisible(bool(self.running))

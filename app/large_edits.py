@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..core.edit import Edit
 from ..core.errors import EditError
+from ..core.giving_way import ask_for_way
 from ..core.history import Rehearsal, Step, rehearse
 from ..core.progress import Progress
 from ..core.transcript import Transcript
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 FEW = 250
 """This many segments can be changed within one key press."""
+_TAKING_OVER = 0.1
 Make = Callable[[Transcript], Edit]
 Then = Callable[[Edit], object]
 
@@ -83,9 +85,13 @@ class LargeEdits:
             progress(1)
             return rehearsal
 
+        def deliver(rehearsal: Rehearsal) -> None:
+            ask_for_way(_TAKING_OVER)
+            done(rehearsal if transcript.changes == changes else None)
+
         return self._editor.window.jobs.start(
             title,
             work,
-            lambda rehearsal: done(rehearsal if transcript.changes == changes else None),
+            deliver,
             owner=self._editor,
         )

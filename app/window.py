@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from ..audio.output import Output
 from ..core.errors import EditError, TurnscribeError
+from ..core.giving_way import ask_for_way
 from ..storage.settings import Settings
 from ..widgets.banner import Banners
 from ..widgets.labels import Heading
@@ -104,7 +105,7 @@ class MainWindow(QMainWindow):
 
     def attempt(self, work: Callable[[], object]) -> None:
         """Shows a refusal or a failure in its place."""
-        self.jobs.give_way()
+        ask_for_way()
         self.status.clear()
         try:
             work()

@@ -89,6 +89,9 @@ class Watch:
         painted = None if self._dialogs else self.clock() - began
         idle(0.02)
         self._finish_jobs(before)
+        # What a job brought is drawn now, and not in the time of the next key.
+        bench.application.sync()
+        idle(0.002)
         return painted, max(self.gaps)
 
 

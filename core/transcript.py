@@ -14,12 +14,16 @@ from .model import Channel, Item, Lane, Property, Section, Segment, Speaker, rep
 from .tally import Tally
 from .time import SECOND, Time
 
-time_order = attrgetter("start", "end", "id")
 _start = attrgetter("start")
 # Past this many changed segments, sorting again is quicker than moving them one by one.
 _BULK = 2000
 # Longer segments are listed apart, or one of them would make every search look back that far.
 _USUAL: Time = 20 * SECOND
+
+
+def time_order(segment: Segment) -> tuple[Time, Time, int]:
+    """No slower than an attrgetter, and other threads can run during a long sort."""
+    return segment.start, segment.end, segment.id
 
 
 class Transcript:

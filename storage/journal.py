@@ -20,6 +20,7 @@ from typing import Any
 import msgspec
 
 from ..core.edit import Edit, key
+from ..core.giving_way import give_way
 from ..core.model import Item, Property
 from ..core.transcript import is_bulk
 from .atomic import cause
@@ -77,13 +78,21 @@ def _encode(value: Record | Item) -> bytes:
         return msgspec.msgpack.encode(json.loads(text.encode(errors="replace")))
 
 
+def _one_by_one(items: Iterable[Item]) -> Any:
+    encoded = []
+    for number, item in enumerate(items, 1):
+        encoded.append(msgspec.Raw(_encode(item)))
+        if number % 300 == 0 and threading.current_thread() is not threading.main_thread():
+            give_way()
+    return tuple(encoded)
+
+
 def _pack(record: Record) -> bytes:
-    """An edit is one record, so that none is recovered in part. Its values are encoded one by one."""
+    """An edit is one record, so that none is recovered in part."""
     if isinstance(record, Change):
         # Of what is removed, recovery needs only the key.
         removed = (Property(i.name, "") if type(i) is Property else i for i in record.edit.removed)
-        sides: Any = (tuple([msgspec.Raw(_encode(i)) for i in side]) for side in (removed, record.edit.added))
-        record = Change(Edit(*sides))
+        record = Change(Edit(_one_by_one(removed), _one_by_one(record.edit.added)))
     body = _encode(record)
     return _HEAD.pack(len(body), zlib.crc32(body)) + body
 

@@ -18,7 +18,11 @@ def parse(source: Source) -> Transcript:
     root = read_document(source)
     origin, channels = read_channels(root, source.stem)
     segments = read_segments(read_tiers(root, origin), source.roles)
-    return Transcript(segments, channels=channels, properties=read_properties(root))
+    properties = list(read_properties(root))
+    # Freeing a large tree in one piece would stop every thread, the window's too.
+    for part in root:
+        part.clear()
+    return Transcript(segments, channels=channels, properties=properties)
 
 
 FORMAT = Format(

@@ -61,8 +61,10 @@ class LaneCanvas(ScrollCanvas):
             if row.channel.id in numbers:
                 self.canvas.update(HEADER_WIDTH, row.top, self.canvas.width(), row.height)
 
-    def _update_headers(self) -> None:
-        self.canvas.update(0, 0, HEADER_WIDTH, self.canvas.height())
+    def _update_headers(self, channels: Container[int], speakers: Container[str] = ()) -> None:
+        rows = [row for row in self.rows.channels if row.channel.id in channels]
+        for row in (*rows, *(row for row in self.rows.speakers if row.lane[0] in speakers)):
+            self.canvas.update(0, row.top, HEADER_WIDTH, row.height)
 
     def _update_beside_headers(self) -> None:
         self.canvas.update(HEADER_WIDTH, 0, self.canvas.width(), self.canvas.height())
@@ -88,7 +90,7 @@ class LaneCanvas(ScrollCanvas):
 
     def _follow_tuning(self, number: int) -> None:
         self.rows = Layout(self.view, self.canvas.height(), self.bar.value())
-        self._update_headers()
+        self._update_headers([number])
         self._update_channels([number])
         self._follow_channels()
 
@@ -98,7 +100,7 @@ class LaneCanvas(ScrollCanvas):
         picked, self._picked = self._picked, (self.view.channel, self.view.speaker)
         if picked == self._picked:
             return
-        self._update_headers()
+        self._update_headers([picked[0], self.view.channel], [picked[1], self.view.speaker])
         if self.view.spectrogram:
             self._update_channels([picked[0], self.view.channel])
         for row in self.rows.channels:

@@ -7,6 +7,7 @@ from PyQt6.QtCore import QObject, QRect, QRectF, QTimer, pyqtSignal
 from PyQt6.QtGui import QImage, QPainter
 
 from ...audio.recording import Recording
+from ...core.giving_way import give_way
 from ...core.proposal import Curve
 from ..theme import colours
 from ..view_state import ViewState
@@ -65,36 +66,40 @@ class SoundPictures(QObject):
 
     def order(self, rows: list[ChannelRow], axis: Axis, ratio: float) -> None:
         """Comes before `paint`."""
-        view, heard, fresh = self._view, self._view.heard_channels(), []
-        for row in rows:
-            number = row.channel.id
-            # A quiet microphone is enlarged to fill its lane, but not so far that its hiss looks like speech.
-            scale = view.magnified.get(number, 1.0) / max(view.recording.peak(number) or 0.5, 0.05)
-            spectral = view.spectrogram and number == view.channel and axis.width <= spectrogram.WIDEST
-            curve = view.curves.get(number) if view.show_curves else None
-            looks = Looks(
-                axis,
-                row.height - 1,
-                ratio,
-                scale,
-                number in heard,
-                spectral,
-                bool(curve),
-                colours().base.rgb(),
-            )
-            if looks != self._ordered.get(number):
-                if number in self._coming:
-                    self._coming[number].cancel()
-                self._ordered[number] = looks
-                self._coming[number] = _maker.submit(_make, view.recording, number, looks, curve)
-                fresh.append(number)
+        heard = self._view.heard_channels()
+        wanted = {row.channel.id: self._looks(row, axis, ratio, heard) for row in rows}
+        fresh = [number for number, looks in wanted.items() if looks != self._ordered.get(number)]
         # A picture of the same stretch of sound will do for one more frame.
-        if missed := [self._coming[n] for n in fresh if n not in self._kept or self._kept[n][0] != axis]:
-            # If even the first is slow, there is no use in waiting for the rest.
-            wait(missed[-1:], PATIENCE * bool(wait(missed[:1], PATIENCE / 2).done))
+        missed = [number for number in fresh if number not in self._kept or self._kept[number][0] != axis]
+        # If even the first is slow, there is no use in waiting for the rest.
+        for some, patience in ((missed[:1], PATIENCE / 2), (missed[1:], PATIENCE)):
+            if wait([self._ask(number, wanted.pop(number)) for number in some][-1:], patience).not_done:
+                break
+        if later := [number for number in fresh if number in wanted]:
+            _maker.submit(give_way)
+        for number in later:
+            self._ask(number, wanted[number])
         self._collect(fresh)
         if self._coming and not self._frames.isActive():
             self._frames.start()
+
+    def _looks(self, row: ChannelRow, axis: Axis, ratio: float, heard: list[int]) -> Looks:
+        view, number = self._view, row.channel.id
+        # A quiet microphone is enlarged to fill its lane, but not so far that its hiss looks like speech.
+        scale = view.magnified.get(number, 1.0) / max(view.recording.peak(number) or 0.5, 0.05)
+        spectral = view.spectrogram and number == view.channel and axis.width <= spectrogram.WIDEST
+        curve = view.show_curves and number in view.curves
+        return Looks(
+            axis, row.height - 1, ratio, scale, number in heard, spectral, curve, colours().base.rgb()
+        )
+
+    def _ask(self, number: int, looks: Looks) -> Future[QImage]:
+        if number in self._coming:
+            self._coming[number].cancel()
+        curve = self._view.curves[number] if looks.has_curve else None
+        self._ordered[number] = looks
+        self._coming[number] = _maker.submit(_make, self._view.recording, number, looks, curve)
+        return self._coming[number]
 
     def paint(self, painter: QPainter, number: int, axis: Axis, box: QRect) -> None:
         """Until its picture arrives, a channel's last one stands where that sound now is."""
