@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..core.giving_way import way_wanted
 from ..core.intervals import Span
 from ..core.time import Time, from_seconds
 from .files import AudioError
@@ -167,8 +168,8 @@ class Player:
                 self._problem = str(error) if isinstance(error, AudioError) else f"Playback failed: {error!r}"
                 request.halt()
                 self._close_device(request)
-            if request.active or request.playback:
-                self._wake.wait(FIRST_TICK_SECONDS if fresh else TICK_SECONDS)
+            if request.active or request.playback or self._expected:
+                self._wake.wait(FIRST_TICK_SECONDS if fresh and request.active else TICK_SECONDS)
             elif not self._wake.wait(None if self._open_device is None else IDLE_SECONDS):
                 self._close_device(request)
         self._close_device(served)
@@ -190,7 +191,7 @@ class Player:
 
     def _decode_expected(self) -> None:
         expected, until = self._expected, time.monotonic() + FIRST_TICK_SECONDS
-        while expected and not self._wake.is_set() and (time.monotonic() < until or not self._request.active):
+        while expected and not (self._wake.is_set() or way_wanted()) and time.monotonic() < until:
             channel, start = expected.popleft()
             self.recording.samples(channel, start, start + from_seconds(1.1 * BLOCK_SECONDS))
 

@@ -187,6 +187,7 @@ def time_commands(bench: Bench, watch: Watch, names: list[str]) -> None:
                     note(f"{name}, an answer", "enter")
             editor.listening.stop()
             editor.transport.stop()
+            bench.application.sync()
             while len(history.done) > depth:
                 note(f"{name}, undone", "undo")
             for widget in QApplication.topLevelWidgets():

@@ -11,6 +11,10 @@ def ask_for_way(seconds: float = ONE_KEY) -> None:
     _until = max(_until, time.monotonic() + seconds)
 
 
+def way_wanted() -> bool:
+    return time.monotonic() < _until
+
+
 def give_way() -> None:
     """For background threads, to call often."""
     if (pause := _until - time.monotonic()) > 0:

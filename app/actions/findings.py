@@ -22,6 +22,7 @@ from ..editor import Editor
 from ..listening import Answer, Task
 
 menu = Menu("Review", first_group=10)
+_MANY = 3000
 
 
 @menu.command("Check the whole file…")
@@ -74,9 +75,12 @@ def _choose(editor: Editor, findings: list[Finding]) -> None:
     row = Picker(editor.window, "Findings", headings, rows, note).pick() if len(counts) > 1 else 1
     if row is not None:
         name, _, rules = groups[row]
-        entries, arrive = _entries(findings, rules), partial(_arrive, editor, rules)
-        done = Answer("Done", partial(_seen, editor))
-        editor.listening.start(Task(name, "", entries, done, typing=True, arrived=arrive))
+        done, arrive = Answer("Done", partial(_seen, editor)), partial(_arrive, editor, rules)
+
+        def make() -> Task:
+            return Task(name, "", _entries(findings, rules), done, typing=True, arrived=arrive)
+
+        editor.listening.prepare(name, make) if len(findings) > _MANY else editor.listening.start(make())
 
 
 def _entries(findings: list[Finding], rules: list[Rule]) -> list[Entry]:

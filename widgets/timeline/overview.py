@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QWidget
 
 from ...audio.recording import Recording
 from ...core.edit import Edit
+from ...core.giving_way import give_way
 from ...core.time import clock
 from ...core.transcript import is_bulk
 from ..theme import colours, tint, translucent
@@ -28,6 +29,7 @@ _maker = ThreadPoolExecutor(1, "overview")
 def _loudest(recording: Recording, channels: list[int], axis: Axis, height: int) -> QImage:
     level = np.full(axis.pixels, np.nan, np.float32)
     for number in filter(recording.available, channels):
+        give_way()
         low, high = recording.envelope(number, 0, axis.end, axis.pixels)
         level = np.fmax(level, np.maximum(-low, high) / max(recording.peak(number), 0.05))
     return envelope_image(-level, level, height, tint(colours().wave, 0.7))

@@ -1,5 +1,6 @@
 """Each channel's picture of its sound. They are made on another thread, and a repaint waits only briefly."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
@@ -45,6 +46,11 @@ def _make(recording: Recording, number: int, looks: Looks, curve: Curve | None) 
     return image
 
 
+def _make_when_free(recording: Recording, number: int, looks: Looks, curve: Curve | None) -> QImage:
+    give_way()
+    return _make(recording, number, looks, curve)
+
+
 class SoundPictures(QObject):
     arrived = pyqtSignal(list)
     """The channels whose pictures came too late for their repaint."""
@@ -75,10 +81,8 @@ class SoundPictures(QObject):
         for some, patience in ((missed[:1], PATIENCE / 2), (missed[1:], PATIENCE)):
             if wait([self._ask(number, wanted.pop(number)) for number in some][-1:], patience).not_done:
                 break
-        if later := [number for number in fresh if number in wanted]:
-            _maker.submit(give_way)
-        for number in later:
-            self._ask(number, wanted[number])
+        for number in filter(wanted.__contains__, fresh):
+            self._ask(number, wanted[number], _make_when_free)
         self._collect(fresh)
         if self._coming and not self._frames.isActive():
             self._frames.start()
@@ -93,12 +97,12 @@ class SoundPictures(QObject):
             axis, row.height - 1, ratio, scale, number in heard, spectral, curve, colours().base.rgb()
         )
 
-    def _ask(self, number: int, looks: Looks) -> Future[QImage]:
+    def _ask(self, number: int, looks: Looks, make: Callable[..., QImage] = _make) -> Future[QImage]:
         if number in self._coming:
             self._coming[number].cancel()
         curve = self._view.curves[number] if looks.has_curve else None
         self._ordered[number] = looks
-        self._coming[number] = _maker.submit(_make, self._view.recording, number, looks, curve)
+        self._coming[number] = _maker.submit(make, self._view.recording, number, looks, curve)
         return self._coming[number]
 
     def paint(self, painter: QPainter, number: int, axis: Axis, box: QRect) -> None:
