@@ -76,16 +76,19 @@ class LargeEdits:
     def _start(self, title: str, make: Make, done: Callable[[Rehearsal | None], None]) -> Job:
         """`done` gets None if the transcript is no longer what was copied."""
         transcript = self._editor.transcript
-        copy, changes = transcript.copy(), transcript.changes
+        changes = transcript.changes
 
-        def work(progress: Progress) -> Rehearsal:
+        def work(progress: Progress) -> Rehearsal | None:
+            copy = transcript.copy()
+            if transcript.changes != changes:
+                return None
             edit = make(copy)
             progress(0.5)
             rehearsal = rehearse(copy, edit)
             progress(1)
             return rehearsal
 
-        def deliver(rehearsal: Rehearsal) -> None:
+        def deliver(rehearsal: Rehearsal | None) -> None:
             ask_for_way(_TAKING_OVER)
             done(rehearsal if transcript.changes == changes else None)
 

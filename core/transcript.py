@@ -44,7 +44,7 @@ class Transcript:
         self.properties: dict[str, Property] = {fact.name: fact for fact in properties}
         self.listeners: list[Callable[[Edit], None]] = []
         self.changes = 0
-        """How many edits have been applied."""
+        """How many edits have been begun. Another thread's `copy` is whole if this has not moved."""
         self._index()
         for name in dict.fromkeys(map(attrgetter("speaker"), self.segments)):
             if name:
@@ -153,6 +153,7 @@ class Transcript:
                 removed.items() <= table.items() and table.keys().isdisjoint(added.keys() - removed.keys())
             ):
                 raise EditError("The transcript has changed since this edit was prepared.")
+        self.changes += 1
         for table, removed, added in changes:
             for name in removed:
                 del table[name]
@@ -162,13 +163,13 @@ class Transcript:
 
     def adopt(self, edit: Edit, outcome: "Transcript") -> None:
         """As `apply`, but takes the `outcome` of the edit from a copy, which must not be used again."""
+        self.changes += 1
         self.by_id, self.speakers, self.channels, self.sections, self.properties = outcome._tables
         self.segments[:] = outcome.segments
         self._lanes, self._long, self._tally = outcome._lanes, outcome._long, outcome._tally
         self._announce(edit)
 
     def _announce(self, edit: Edit) -> None:
-        self.changes += 1
         for listener in self.listeners:
             listener(edit)
 

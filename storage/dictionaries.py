@@ -4,11 +4,14 @@ import gc
 import re
 import threading
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from ..core.contractions import Contractions
 from ..core.errors import TurnscribeError
+from ..core.giving_way import give_way
 from ..core.spelling import Dictionary, Speller, script_of
 from ..formats.source import Source
 from ..resources import RESOURCES
@@ -93,6 +96,15 @@ def _find(name: str, folder: Path) -> Path:
     )
 
 
+class _Candidates(list[object]):
+    """The library takes up to a second over these for one suggestion, and has no other place to pause."""
+
+    def __iter__(self) -> Iterator[object]:
+        for at in range(0, len(self), 50):
+            give_way()
+            yield from self[at : at + 50]
+
+
 @lru_cache(maxsize=4)
 def _read(path: Path) -> tuple[Dictionary, str]:
     from spylls import hunspell
@@ -101,6 +113,8 @@ def _read(path: Path) -> tuple[Dictionary, str]:
         dictionary = hunspell.Dictionary.from_files(str(path))
     except Exception as error:  # The library has no error class of its own.
         raise DictionaryError(f"{path}.dic is not a Hunspell dictionary that can be read: {error}") from error
+    suggester: Any = dictionary.suggester
+    suggester.words_for_ngram = _Candidates(suggester.words_for_ngram)
     # Its many objects live on, and walking them would stall the window at every garbage collection.
     gc.freeze()
     scripts = Counter(script_of(word.stem[-1]) for word in dictionary.dic.words[::20] if word.stem)

@@ -1,6 +1,7 @@
 """The scrolling list of rows. Only rows on the screen are measured, so length costs nothing."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from math import ceil
 from os.path import commonprefix
 
@@ -34,7 +35,7 @@ class TranscriptView(ScrollCanvas):
         self.empty_text = ""
         self._rows = Rows(view, self.font(), 0, 0)
         self._placed: list[Row] = []
-        self._drawn: list[tuple[object, Row, bool, bool, object]] = []
+        self._drawn: Sequence[tuple[object, Row, bool, bool, object]] = []
         """For each row, all that decides how it looks."""
         self._editing: int | None = None
         self._highlighted: object = None
