@@ -109,6 +109,7 @@ def test_structure_is_saved_and_labels_follow_typing(meeting, tmp_path):
 def test_undo_reopens_the_last_answer_of_a_queue(meeting):
     app = meeting(said(1, 2, text="one"), said(3, 4, "B", "two"), said(5, 6, "C", "three"))
     app.answer(lambda: app.press("Ctrl+Shift+R"), app.typing(""))
+    app.settle()
     assert app.editor.player.channels == [0]
     app.press("Return")
     assert app.editor.player.channels == [1]
@@ -144,6 +145,7 @@ def test_quick_transcription_of_a_meeting_by_keyboard(headsets, tmp_path):
         app.type(turn.text)
     app.press("F10")
     app.answer(lambda: app.press("Ctrl+Shift+R"), app.typing(""))
+    app.settle()
     for turn in turns:
         assert (app.editor.player.span, app.editor.player.channels) == (turn.span, [turn.channel])
         app.press("Return")
@@ -174,10 +176,12 @@ def test_careful_transcription_of_a_meeting_by_keyboard(headsets, tmp_path):
     }
 
     app.answer(lambda: app.press("Ctrl+Shift+R"), app.typing("second"))
+    app.settle()
     assert "need another person" in app.status
     for person, review in (("second", "second"), ("leader", "team")):
         become(app, person)
         app.answer(lambda: app.press("Ctrl+Shift+R"), app.typing(review))
+        app.settle()
         app.press("Ctrl+K" if person == "second" else "Shift+Tab", *["Return"] * 4)
     app.press("Ctrl+S")
     app.settle()

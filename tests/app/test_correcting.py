@@ -21,6 +21,7 @@ def detected(tmp_path):
 
 def begin(app, *keys):
     app.command("correct the segments", lambda _: app.press("Down", *keys, "Return"))
+    app.settle()
 
 
 def test_each_correction_is_one_key_and_the_queue_resumes(detected, start_window):
