@@ -49,6 +49,7 @@ class Overview(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         # Nobody looks here for a key's effect, so redrawing waits until the key has been served.
         self._soon = delay(self, 120, self._redraw)
+        self._looking = delay(self, 16, self._look)
         view.edited.connect(self._on_edit)
         view.audio_changed.connect(self._redraw_sound)
         view.arranged.connect(self._soon.start)
@@ -87,8 +88,11 @@ class Overview(QWidget):
         if self._coming and self._coming.done():
             self._sound, self._coming = self._coming.result(), None
         if self._coming or made_for != self._ordered:
-            self._soon.start()
+            self._looking.start()
         return self._sound
+
+    def _look(self) -> None:
+        self._looking.start() if self._coming and not self._coming.done() else self._redraw()
 
     def _draw(self, axis: Axis) -> QImage:
         view, theme = self.view, colours()
