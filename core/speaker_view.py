@@ -7,13 +7,13 @@ from .edit import Edit
 from .model import Kind, Lane, Segment, Speaker
 from .transcript import Transcript, is_bulk, position, segments_in, time_order
 
-_BACKGROUND = (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE)
+BACKGROUND = (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE)
 
 
 def of_one_speaker(transcript: Transcript, segments: list[Segment], name: str) -> list[Segment]:
     """What they said and, in the background, what their microphone picked up."""
     home = transcript.speakers[name].channel if name in transcript.speakers else None
-    return [s for s in segments if (s.channel == home if s.kind in _BACKGROUND else s.speaker == name)]
+    return [s for s in segments if (s.channel == home if s.kind in BACKGROUND else s.speaker == name)]
 
 
 def of_everyone(transcript: Transcript, segments: list[Segment]) -> list[Segment]:
@@ -27,7 +27,7 @@ def of_everyone(transcript: Transcript, segments: list[Segment]) -> list[Segment
 
 def whose_view(transcript: Transcript, segment: Segment) -> str:
     """A speaker whose view has the segment; empty if there is none."""
-    if segment.kind not in _BACKGROUND:
+    if segment.kind not in BACKGROUND:
         return segment.speaker
     return next((s.name for s in transcript.ordered_speakers() if s.channel == segment.channel), "")
 
@@ -77,7 +77,5 @@ class ShownSegments:
         if self._speaker is None:
             return self._transcript.segments
         lanes = self._transcript.lanes.items()
-        own = [
-            s for (name, kind), lane in lanes if name == self._speaker or kind in _BACKGROUND for s in lane
-        ]
+        own = [s for (name, kind), lane in lanes if name == self._speaker or kind in BACKGROUND for s in lane]
         return sorted(own, key=time_order)

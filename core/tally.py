@@ -19,8 +19,7 @@ class Tally:
             if segment.kind == speech:
                 self.segments += sign
                 self.spoken[segment.speaker] += sign * (segment.end - segment.start)
-                if segment.text.strip():
-                    if segment.draft:
-                        self.drafted += sign
-                    else:
-                        self.transcribed += sign
+                if segment.transcribed:
+                    self.transcribed += sign
+                elif segment.text.strip():
+                    self.drafted += sign

@@ -8,7 +8,8 @@ from PyQt6.QtCore import QRect, Qt
 from PyQt6.QtGui import QBrush, QColor, QFont, QPainter, QRegion
 
 from ...core.drafts import is_draft
-from ...core.model import Kind, Segment
+from ...core.model import Segment
+from ...core.speaker_view import BACKGROUND
 from ..captions import draw_speech
 from ..theme import colours, tint, translucent
 from ..view_state import ViewState
@@ -23,7 +24,6 @@ from .words import paint_words, shows_words
 Row = TypeVar("Row", bound=ChannelRow | SpeakerRow)
 Placed = tuple[Segment, int, int]
 """With its left and its width."""
-_BACKGROUND = (Kind.BACKGROUND_SPEECH, Kind.BACKGROUND_NOISE)
 MOST_SEGMENTS = 200
 """With more than this on the screen they are a few pixels wide, and are drawn as strips."""
 
@@ -153,7 +153,7 @@ class LanePainter:
         washed = row.channel.id not in self.view.projected
         for segment, left, width in segments:
             brushes, selected = by_speaker[segment.speaker], segment.id in self.view.selected_ids
-            if segment.kind in _BACKGROUND and not selected:
+            if segment.kind in BACKGROUND and not selected:
                 # A bar along the foot, so that the wearer's own speech is what stands out.
                 fill(left, top + height - 3, width, 3, brushes.background)
                 continue
